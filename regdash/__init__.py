@@ -1,0 +1,18 @@
+"""Regression diagnostics: how good a model is, and what is wrong with it."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from regdash.errors import InputError
+
+if TYPE_CHECKING:
+    from regdash.analysis import Analysis, analyze
+
+__all__ = ["Analysis", "InputError", "analyze"]
+
+
+def __getattr__(name: str) -> Any:
+    # Loaded on first use, so that `regdash.metrics` can be imported without pandas.
+    if name in __all__:
+        return getattr(import_module("regdash.analysis"), name)
+    raise AttributeError(f"module 'regdash' has no attribute {name!r}")

@@ -1,0 +1,106 @@
+"""Numbers and lists as people read them."""
+
+import math
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+NO_VALUE = "—"
+_SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
+_ABBREVIATIONS = ((1e12, "T"), (1e9, "B"), (1e6, "M"))
+
+
+def number(value: float | None, digits: int = 4, *, trim: bool = False) -> str:
+    """Write a number to `digits` significant digits, at any scale.
+
+    >>> [number(x) for x in (0.375, 12258.3, 6.068e11, 2.5e-12)]
+    ['0.3750', '12,258', '606.8B', '2.500×10⁻¹²']
+    """
+    if value is None or not math.isfinite(value):
+        return NO_VALUE
+    if value == 0:
+        return "0"
+    mantissa, _, power = f"{value:.{digits - 1}e}".partition("e")
+    exponent = int(power)
+    if not -4 <= exponent < 15:
+        return (
+            f"{_trimmed(mantissa) if trim else mantissa}×10{str(exponent).translate(_SUPERSCRIPTS)}"
+        )
+    suffix = ""
+    if exponent >= max(6, digits):
+        size, suffix = next(pair for pair in _ABBREVIATIONS if 10**exponent >= pair[0])
+        value, exponent = value / size, exponent % 3
+    text = f"{value:,.{max(0, digits - 1 - exponent)}f}"
+    return (_trimmed(text) if trim else text) + suffix
+
+
+def _trimmed(text: str) -> str:
+    return text.rstrip("0").rstrip(".") if "." in text else text
+
+
+def brief(value: float | None) -> str:
+    """A number for use in a sentence."""
+    return number(value, 3, trim=True)
+
+
+def exact(value: float) -> str:
+    """A value from the data, with the digits that tell it from its neighbours."""
+    return number(value, 12, trim=True)
+
+
+def percent(fraction: float | None, digits: int = 2) -> str:
+    """Write a fraction as a percentage that is never rounded up to a false 100%.
+
+    >>> percent(0.114), percent(0.9996), percent(1)
+    ('11%', '99.96%', '100%')
+    """
+    if fraction is None or not math.isfinite(100 * fraction):
+        return NO_VALUE
+    return short_of(100 * fraction, 100, digits, trim=digits < 4) + "%"
+
+
+def short_of(value: float, limit: float, digits: int = 4, *, trim: bool = False) -> str:
+    """A number with as many digits as it takes to show that it is below `limit`."""
+    while digits < 9 and value < limit <= float(f"{value:.{digits}g}"):
+        digits += 1
+    return number(value, digits, trim=trim)
+
+
+def counted(count: int, noun: str = "row") -> str:
+    """
+    >>> counted(1), counted(1200, "model")
+    ('1 row', '1,200 models')
+    """
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def listed(items: Iterable[str], most: int = 6) -> str:
+    """
+    >>> listed("abc"), listed("abcde", most=2)
+    ('a, b and c', 'a, b and 3 more')
+    """
+    names = list(items)
+    if len(names) > most + 1:
+        names = [*names[:most], f"{len(names) - most:,} more"]
+    return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
+
+
+def places(word: str, numbers: Sequence[int] | Any, most: int = 8) -> str:
+    """
+    >>> places("line", [17, 203])
+    'lines 17, 203'
+    """
+    shown = ", ".join(str(int(n)) for n in numbers[:most])
+    more = f" and {len(numbers) - most:,} more" if len(numbers) > most else ""
+    return f"{word}{'' if len(numbers) == 1 else 's'} {shown}{more}"
+
+
+def shortened(text: str, most: int = 60) -> str:
+    """Cut the middle out of long text: names tend to differ at their ends."""
+    if len(text) <= most:
+        return text
+    return f"{text[: most - most // 3 - 1]}…{text[-(most // 3) :]}"
+
+
+def quoted(text: str) -> str:
+    """Set a user's text apart from the sentence around it."""
+    return f"“{shortened(text, 120)}”"

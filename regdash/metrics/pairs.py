@@ -1,0 +1,142 @@
+"""Actual and predicted values, and weighted means over them at the speed of the CPU's cache."""
+
+import math
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from regdash.memo import lazy
+
+Floats = NDArray[np.float64]
+Integers = NDArray[np.integer[Any]]
+Mask = NDArray[np.bool_]
+Term = Callable[["Block"], Floats]
+
+BLOCK_ROWS = 16_384
+
+
+def blocks(rows: int, size: int = BLOCK_ROWS) -> Iterator[slice]:
+    """Slices small enough that their temporary arrays stay in the cache."""
+    return (slice(start, min(start + size, rows)) for start in range(0, rows, size))
+
+
+def unit_for(*values: float) -> float:
+    """A power of two that brings values near 1 if their fourth powers would not fit, else 1."""
+    largest = max(map(abs, values))
+    if largest == 0 or 1e-50 < largest < 1e50 or not math.isfinite(largest):
+        return 1.0
+    return math.ldexp(1, math.frexp(largest)[1] - 1)
+
+
+def in_units(values: Floats, unit: float) -> Floats:
+    return values if unit == 1 else values / unit
+
+
+def quantiles(values: Floats, weight: Floats | None, levels: Sequence[float] | Floats) -> Floats:
+    """Weighted quantiles; a level that falls between two values gives their midpoint."""
+    if weight is None:
+        ordered = np.sort(values)
+        reach = np.asarray(levels) * len(values)
+        sides = np.array([np.ceil(reach) - 1, np.floor(reach)]).astype(np.intp)
+    else:
+        order = np.argsort(values)
+        ordered, running = values[order], np.cumsum(weight[order])
+        reach = np.asarray(levels) * running[-1]
+        sides = np.searchsorted(running, [reach * (1 - 1e-12), reach * (1 + 1e-12)])
+    return (ordered[sides.clip(0, len(values) - 1)] / 2).sum(axis=0)
+
+
+@dataclass(frozen=True, eq=False)
+class Pairs:
+    """Finite float64 values of equal length, with positive weights if any."""
+
+    actual: Floats
+    predicted: Floats
+    weight: Floats | None = None
+    predictors: int | None = None
+    previous: Floats | None = None
+    """Each row's previous actual value in its series, NaN where there is none."""
+    _means: dict[Term, float] = field(default_factory=dict, init=False, repr=False)
+
+    def __len__(self) -> int:
+        return len(self.actual)
+
+    def take(self, rows: Integers | Mask | slice) -> "Pairs":
+        weight = None if self.weight is None else self.weight[rows]
+        return Pairs(self.actual[rows], self.predicted[rows], weight, self.predictors)
+
+    @lazy
+    def residual(self) -> Floats:
+        """Actual minus predicted: positive where the prediction was too low."""
+        return self.actual - self.predicted
+
+    @lazy
+    def actual_range(self) -> tuple[float, float]:
+        return float(self.actual.min()), float(self.actual.max())
+
+    @lazy
+    def predicted_range(self) -> tuple[float, float]:
+        return float(self.predicted.min()), float(self.predicted.max())
+
+    @lazy
+    def actual_unit(self) -> float:
+        return unit_for(*self.actual_range)
+
+    @lazy
+    def predicted_unit(self) -> float:
+        return unit_for(*self.predicted_range)
+
+    @lazy
+    def error_unit(self) -> float:
+        if self.actual_unit == self.predicted_unit == 1:
+            return 1.0
+        return unit_for(self.residual.min(), self.residual.max())
+
+    @lazy
+    def total_weight(self) -> float:
+        return len(self) if self.weight is None else float(self.weight.sum())
+
+    @lazy
+    def relative_weight(self) -> Floats | None:
+        """The weights scaled to a mean of 1."""
+        return None if self.weight is None else self.weight / (self.total_weight / len(self))
+
+    def average(self, values: Floats) -> float:
+        return float(np.average(values, weights=self.relative_weight))
+
+    def mean(self, term: Term) -> float:
+        return self._means[term] if term in self._means else self.means([term])[0]
+
+    def means(self, terms: Sequence[Term]) -> list[float]:
+        """The weighted mean of each term; those not yet known share one pass over the rows."""
+        if sums := {term: 0.0 for term in terms if term not in self._means}:
+            weight = self.relative_weight
+            with np.errstate(all="ignore"):
+                for rows in blocks(len(self)):
+                    block = Block(self, rows)
+                    for term in sums:
+                        values = term(block)
+                        sums[term] += float(
+                            (values if weight is None else values * weight[rows]).sum()
+                        )
+            self._means.update({term: total / len(self) for term, total in sums.items()})
+        return [self._means[term] for term in terms]
+
+
+class Block:
+    """A run of rows, with the intermediate arrays that several terms share."""
+
+    def __init__(self, pairs: Pairs, rows: slice) -> None:
+        self.pairs, self.rows = pairs, rows
+        self.actual, self.predicted = pairs.actual[rows], pairs.predicted[rows]
+
+    @lazy
+    def residual(self) -> Floats:
+        return self.actual - self.predicted
+
+    @lazy
+    def miss(self) -> Floats:
+        return np.abs(self.residual)
