@@ -1,0 +1,1 @@
+"""From bytes to a table, from a table to column roles, and from those to rows to score."""

@@ -1,0 +1,98 @@
+"""Read delimited text: settle its dialect and layout from the head, then parse the body."""
+
+import re
+
+import numpy as np
+import pandas as pd
+
+from regdash.data import dialect
+from regdash.data.body import BodyFormat, parse_body
+from regdash.data.layout import Head, Layout, find_layout
+from regdash.data.numbers import MISSING_WORDS, TWO_WAYS, matching, plain_pattern
+from regdash.data.table import SEPARATORS, Account, Progress, ReadOptions
+from regdash.data.tidy import CODE
+
+
+def read_delimited(
+    data: bytes, options: ReadOptions, account: Account, progress: Progress
+) -> tuple[pd.DataFrame, Layout]:
+    """Take UTF-8 text. Plain numbers come back as numbers and all other columns as text."""
+    account.row_word = "line"
+    if re.search(b"\r[^\n]", data[:100_000]):
+        data = data.replace(b"\r\r\n", b"\n").replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+    if b"\0" in data:
+        data = data.replace(b"\0", b"")
+    lines = [line.decode() for line in dialect.opening_lines(data)]
+    declared = (
+        re.fullmatch(r'"?sep=([,;\t|])"?[,;\t\s]*', lines[0], re.IGNORECASE) if lines else None
+    )
+    if separator := options.separator or (declared[1] if declared else None):
+        head = dialect.split_head(lines, separator)
+    else:
+        separator, head = dialect.best_split(lines)
+    word = next(word for word, mark in SEPARATORS.items() if mark == separator)
+    if separator == " " and (aligned := _by_alignment(data, lines, head)):
+        (data, head), separator = aligned, "\t"
+    account.separator = SEPARATORS[word]
+    account.assumptions.append(f"Cells are separated by {word}s.")
+
+    layout = find_layout(head, options.header, account, separator)
+    cells = np.full((len(head.rows) - layout.start, len(layout.names)), "", dtype=object)
+    cells[:, : head.cells.shape[1]] = head.cells[layout.start :, : len(layout.names)]
+    account.decimal = options.decimal or _decimal_mark(cells)
+    body_format = BodyFormat(
+        separator, account.decimal or ".", _column_types(cells, account.decimal)
+    )
+    first_line = head.numbers[layout.start] if layout.start < len(head.rows) else len(lines) + 1
+    frame = parse_body(data, first_line, body_format, account, progress)
+    return frame.set_axis(layout.names, axis=1), layout
+
+
+def _by_alignment(data: bytes, lines: list[str], head: Head) -> tuple[bytes, Head] | None:
+    """Where cells hold spaces or are blank, only the columns' alignment shows where they part."""
+    above = head.rows[max(head.first_data_row - 2, 0) : head.first_data_row]
+    even = all(len(row) in (0, 1, head.width) for row in head.rows[head.first_data_row :])
+    if even and (
+        not above
+        or any(
+            abs(len(row) - head.width) <= row[:1].count("#") or len(row) == head.width - 1
+            for row in above
+        )
+    ):
+        return None
+    cuts = dialect.aligned_cuts(lines)
+    aligned = dialect.split_head([dialect.cut_line(line, cuts) for line in lines], "\t")
+    if (
+        not cuts
+        or aligned.number_columns.sum() < 2
+        or dialect.fitness(aligned) <= dialect.fitness(head)
+    ):
+        return None
+    return "".join(
+        dialect.cut_line(line, cuts) for line in data.decode().split("\n")
+    ).encode(), aligned
+
+
+def _decimal_mark(cells: np.ndarray) -> str | None:
+    """The mark that plain numbers in the head prove, if they prove one."""
+    telling = cells.ravel()[~matching(cells.ravel(), rf"{TWO_WAYS}|[+-]?\d+")]
+    points, commas = (int(matching(telling, plain_pattern(mark)).sum()) for mark in ".,")
+    if points or commas:
+        return "," if commas > points else "."
+    return None
+
+
+def _column_types(cells: np.ndarray, decimal: str | None) -> list[str | None]:
+    """None where pandas can read the numbers itself; otherwise the type of text to keep."""
+    flat = cells.ravel()
+    plain = matching(flat, plain_pattern(decimal) if decimal else r"[+-]?\d+") & ~matching(
+        flat, CODE
+    )
+    missing = pd.Index(flat, dtype=object).isin(MISSING_WORDS)
+    numeric = (plain | missing).reshape(cells.shape).all(axis=0) & plain.reshape(cells.shape).any(
+        axis=0
+    )
+    return [
+        None if is_number else "category" if len(set(column)) <= len(column) / 4 else "str"
+        for is_number, column in zip(numeric, cells.T, strict=True)
+    ]

@@ -1,0 +1,145 @@
+"""The one way in: a path, bytes or a data frame becomes a Table. Content decides, not the name."""
+
+import gzip
+import io
+import os
+import re
+import zipfile
+import zlib
+from pathlib import Path
+from typing import IO, Any
+
+import pandas as pd
+from charset_normalizer import from_bytes
+
+from regdash.data.delimited import read_delimited
+from regdash.data.frames import plain_frame
+from regdash.data.limits import MAX_BYTES, check_bytes, check_unpacked_bytes
+from regdash.data.records import read_json, read_parquet
+from regdash.data.sheets import check_sheet_extents, read_sheet
+from regdash.data.table import Account, Progress, ReadOptions, Table
+from regdash.data.tidy import tidy
+from regdash.errors import InputError
+from regdash.formatting import quoted
+
+# A table has few words to judge an encoding by, so the choice is among those that spreadsheets
+# save in, and is made on short stretches, in which a header counts for more than the digits.
+_ENCODINGS = ["ascii", "utf_8", "utf_16", "utf_32", "cp1252", "cp1251", "gb18030", "cp932", "cp949"]
+_JSON = re.compile(rb'\s*(?:\{\s*["}]|\[\s*(?:[{\]]|\[\s*(?:"|[^\]]*,)))')
+_NOT_A_TABLE = (
+    "This is not a table that regdash can read. Use CSV in UTF-8, Excel, Parquet or JSON."
+)
+_AUTOMATIC = ReadOptions()
+
+
+def read_source(source: Any, options: ReadOptions = _AUTOMATIC) -> Table:
+    """Read a path, bytes, an open file, or anything that pandas makes a data frame of."""
+    if isinstance(source, Table):
+        return source
+    if isinstance(source, str | os.PathLike):
+        return read_bytes(file_bytes(Path(source)), Path(source).name, options)
+    if hasattr(source, "read"):
+        source = source.read(MAX_BYTES + 1)
+        source = source.encode() if isinstance(source, str) else source
+    if isinstance(source, bytes):
+        return read_bytes(source, "data", options)
+    try:
+        frame = source.to_pandas() if hasattr(source, "to_pandas") else pd.DataFrame(source)
+    except (TypeError, ValueError) as error:
+        raise InputError(f"The data cannot be made into a table: {error}") from None
+    account = Account()
+    return _table("data", tidy(plain_frame(frame, account), options, account), account)
+
+
+def file_bytes(path: Path) -> bytes:
+    try:
+        check_bytes(path.stat().st_size)
+        if path.is_file():
+            return path.read_bytes()
+        with path.open("rb") as stream:
+            return stream.read(MAX_BYTES + 1)
+    except OSError as error:
+        raise InputError(
+            f"Cannot read {quoted(str(path))}: {error.strerror}. Check the path."
+        ) from None
+
+
+def read_bytes(
+    data: bytes,
+    name: str,
+    options: ReadOptions = _AUTOMATIC,
+    progress: Progress = lambda fraction: None,
+) -> Table:
+    check_bytes(len(data))
+    account, layout = Account(), None
+    data = _unpacked(data)
+    if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
+        frame, layout = read_sheet(data, options, account)
+    elif data.startswith(b"PAR1") and not data[4:5].isalnum() and data[4:5] not in b",;\t _":
+        frame = read_parquet(data, account)
+    else:
+        data = _as_utf8(data)
+        if _JSON.match(data):
+            frame = read_json(data, account)
+        else:
+            frame, layout = read_delimited(data, options, account, progress)
+    del data
+    return _table(name, tidy(frame, options, account, layout and layout.header), account)
+
+
+def _table(name: str, frame: pd.DataFrame, account: Account) -> Table:
+    if frame.empty:
+        raise InputError("The table has no rows of data. Export it again with its data.")
+    return Table(name, frame, account)
+
+
+def _as_utf8(data: bytes) -> bytes:
+    match = from_bytes(
+        data, chunk_size=64, threshold=0.1, cp_isolation=_ENCODINGS, preemptive_behaviour=False
+    ).best()
+    if match is None:
+        raise InputError(_NOT_A_TABLE)
+    text = match.output()
+    if not re.search(rb"\S", text):
+        raise InputError("The file is empty. Choose one with actual and predicted values.")
+    if text.startswith(b"%PDF") or len(re.findall(rb"[\0-\x08]", text[:4000])) > max(
+        3, len(text[:4000]) / 20
+    ):
+        raise InputError(_NOT_A_TABLE)
+    return text
+
+
+def _unpacked(data: bytes) -> bytes:
+    """Open gzip, and a zip of one file. Workbooks are zips too, and are only measured."""
+    try:
+        if data.startswith(b"\x1f\x8b"):
+            data = _read_within_limit(gzip.GzipFile(fileobj=io.BytesIO(data)))
+        if not data.startswith(b"PK\x03\x04"):
+            return data
+        archive = zipfile.ZipFile(io.BytesIO(data))
+        check_unpacked_bytes(sum(member.file_size for member in archive.infolist()))
+        if {"[Content_Types].xml", "mimetype"} & set(archive.namelist()):
+            check_sheet_extents(archive)
+            return data
+        files = [
+            name for name in archive.namelist() if not re.search(r"/$|^__MACOSX|\.DS_Store", name)
+        ]
+        if len(files) != 1:
+            raise InputError(f"The zip holds {len(files)} files. Unpack it and choose one.")
+        return _unpacked(inner) if (inner := archive.read(files[0])) != data else data
+    except (OSError, EOFError, zlib.error, zipfile.BadZipFile, RuntimeError) as error:
+        raise InputError(
+            f"The file cannot be unpacked ({error}). Save or download it again."
+        ) from None
+
+
+def _read_within_limit(stream: IO[bytes] | gzip.GzipFile) -> bytes:
+    start = stream.read(MAX_BYTES // 10)
+    # Measure the rest without keeping it, so that a bomb is refused in little memory.
+    size = len(start)
+    while chunk := stream.read(2**22):
+        check_unpacked_bytes(size := size + len(chunk))
+    if size == len(start):
+        return start
+    stream.seek(0)
+    return stream.read()

@@ -1,0 +1,149 @@
+"""How a table's rows and columns relate: time, series, stacked models, splits and bounds."""
+
+import re
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from regdash.data import names
+from regdash.data.table import Table
+from regdash.metrics.pairs import Integers
+
+MAX_MODELS = 100
+
+
+def guess_cutoff(table: Table, time: str | None) -> str | None:
+    """The column that says when each forecast was made, or how far ahead it looks."""
+    dated = (name for name in table.date_columns if names.CUTOFF.within(name))
+    counted = (name for name in table.numeric_columns if is_horizon(name) or name == "cutoff")
+    return next((name for name in (*dated, *counted) if name != time), None) if time else None
+
+
+def is_horizon(name: str) -> bool:
+    return names.HORIZON.covers(name) or bool(
+        re.fullmatch(r"(?i)(forecast|steps?)[ _]?(horizon|ahead)", name)
+    )
+
+
+def guess_time(table: Table, taken: set[str]) -> str | None:
+    dated = [name for name in table.date_columns if not names.NOT_THE_TIME.within(name)]
+    dated.sort(key=lambda name: (names.CUTOFF.within(name), not names.DATE.within(name)))
+    counted = [name for name in table.numeric_columns if _counts_time(name, table.sample[name])]
+    usable = (name for name in (*dated, *counted) if name not in taken)
+    return next((name for name in usable if table.sample[name].nunique() > 1), None)
+
+
+def _counts_time(name: str, values: pd.Series) -> bool:
+    if not (names.PERIOD.covers(name) or names.DATE.covers(name)):
+        return False
+    # A month or weekday that comes round again is a season, and a "time" may be a duration.
+    years = values.between(1800, 2200).all()
+    return bool(years or name == "ds" or values.dropna().is_monotonic_increasing)
+
+
+def guess_series(table: Table, keys: list[str], taken: set[str]) -> str | None:
+    """The column that tells apart the rows which share a time."""
+    opening = table.frame.iloc[:20_000]
+    if "unique_id" in table.columns and "unique_id" not in taken:
+        return "unique_id"
+    if not opening.duplicated(keys).any():
+        return None
+    labels = [
+        name
+        for name in table.columns
+        if name not in taken
+        and (name in table.text_columns or names.SERIES.within(name) or names.is_identifier(name))
+    ]
+    labels.sort(key=lambda name: not names.SERIES.within(name))
+    for name in labels[:10]:
+        if opening[name].nunique() <= len(opening) / 1.5 or len(table) > len(opening):
+            if (
+                not opening.duplicated([*keys, name]).any()
+                and len(table.codes(name)[1]) <= len(table) / 1.5
+            ):
+                return name
+    return None
+
+
+def guess_model_column(table: Table, actual: str, predicted: str) -> str | None:
+    """A column that stacks several models' predictions of the same observations."""
+    for name in table.columns:
+        if name in (actual, predicted):
+            continue
+        if not names.MODEL_COLUMN.within(name):
+            labels = table.sample[name].dropna().unique() if name in table.text_columns else []
+            if not 1 < len(labels) <= MAX_MODELS or not any(
+                names.MODEL.within(label) for label in labels
+            ):
+                continue
+        codes, models = table.codes(name)
+        if 1 < len(models) <= min(MAX_MODELS, len(table) / 2):
+            observations = observation_ids(table, name, actual, (predicted,))
+            if np.mean(np.bincount(observations)[observations] > len(models) / 2 + 0.25) >= 0.8:
+                return name
+    return None
+
+
+def observation_ids(table: Table, model: str, actual: str, predicted: tuple[str, ...]) -> Integers:
+    """Number the observations of a long table, so that each model's rows can be matched up."""
+    models = table.codes(model)[0]
+    first, second = (
+        np.flatnonzero(models == code)
+        for code in np.argsort(-np.bincount(models + 1, minlength=3)[1:])[:2]
+    )
+    key = table.codes(actual)[0].astype(np.int64) + 1
+    for name in [name for name in table.columns if name not in (model, actual, *predicted)][:12]:
+        codes = table.codes(name)[0].astype(np.int64) + 1
+        joint = pd.factorize(key * (codes.max() + 1) + codes)[0]
+        # Columns that differ between models, such as their errors, do not identify observations.
+        if (
+            len(second)
+            and np.isin(joint[second], joint[first]).mean()
+            >= 0.9 * np.isin(key[second], key[first]).mean()
+        ):
+            key = joint
+        elif (
+            names.is_identifier(name)
+            and len(table.codes(name)[1]) > 0.9 * len(table)
+            and len(table.codes(actual)[1]) < len(first) / 2
+        ):
+            key = joint  # with so few actual values, only ids could show that rows repeat
+    repeat = pd.Series(key).groupby([key, models]).cumcount().to_numpy()
+    return pd.factorize(key * (repeat.max() + 1) + repeat)[0]
+
+
+def split_column(table: Table) -> str | None:
+    """A column that marks training and test rows."""
+    for name in table.columns:
+        flag = re.fullmatch(r"(?i)(is|in)?[ _]?(train|test)(ing)?([ _]?set)?", name)
+        if flag or name in table.text_columns:
+            labels = [str(label) for label in table.sample[name].dropna().unique()[:6]]
+            if flag and len(labels) == 2:
+                return name
+            if 1 < len(labels) < 6 and all(map(names.SPLIT_VALUE.covers, labels)):
+                if any("train" in label.lower() for label in labels):
+                    return name
+    return None
+
+
+@dataclass(frozen=True)
+class Bounds:
+    lower: str
+    upper: str
+    level: float | None
+    """The coverage that the column names promise."""
+
+
+def bounds_of(table: Table, predicted: str) -> list[Bounds]:
+    """The prediction intervals that Nixtla, Prophet and their like write beside a prediction."""
+    found = []
+    for name in table.numeric_columns:
+        parts = re.fullmatch(
+            rf"({re.escape(predicted)}[-_. ])(lo|lower|lwr)([-_ ]?(\d\d(?:\.\d+)?))?", name
+        )
+        if parts:
+            side = {"lo": "hi", "lower": "upper", "lwr": "upr"}[parts[2]]
+            if (upper := f"{parts[1]}{side}{parts[3] or ''}") in table.numeric_columns:
+                found.append(Bounds(name, upper, float(parts[4]) / 100 if parts[4] else None))
+    return sorted(found, key=lambda bounds: bounds.level or 0)

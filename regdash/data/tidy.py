@@ -1,0 +1,201 @@
+"""Give each column of a freshly parsed table its type, and take out what is not data."""
+
+import re
+
+import numpy as np
+import pandas as pd
+
+from regdash.data.dates import Dates, dates_from_numbers, parse_dates, steadier_order
+from regdash.data.layout import UNNAMED
+from regdash.data.numbers import MISSING_WORDS, Numbers, matching, may_hold_numbers, parse_numbers
+from regdash.data.stray_rows import stray_rows
+from regdash.data.table import Account, ReadOptions, is_date, is_numeric
+from regdash.formatting import listed, quoted
+from regdash.metrics.pairs import Floats, Mask
+
+# Digits that a number would not keep: leading zeros, or more than float64 holds.
+CODE = r"0\d+|\d{16,}"
+
+
+def tidy(
+    frame: pd.DataFrame, options: ReadOptions, account: Account, header: list[str] | None = None
+) -> pd.DataFrame:
+    """Take columns of numbers, dates and text. `header` is None where rows cannot be stray."""
+    frame = frame[
+        [name for name in frame if not (UNNAMED.fullmatch(name) and frame[name].isna().all())]
+    ]
+    text = [name for name, column in frame.items() if not (is_numeric(column) or is_date(column))]
+    for name in text:
+        frame[name] = _trimmed(frame[name])
+    parsed = _parse_numbers(frame, text, options, account)
+
+    kept: Mask | slice = slice(None)
+    if header is not None:
+        numbers = {
+            name: frame[name].to_numpy(np.float64) for name in frame if is_numeric(frame[name])
+        }
+        numbers |= {name: found.values for name, found in parsed.items() if _share(found) >= 0.4}
+        if (stray := stray_rows(frame, numbers, header, account)).any():
+            frame, kept = frame[~stray], ~stray
+
+    for name, found in parsed.items():
+        values, unreadable = found.values[kept], found.unreadable[kept]
+        readable = np.count_nonzero(~np.isnan(values))
+        if unreadable.sum() <= max(readable / 4, readable >= 2):
+            account.unreadable[name] = frame[name][unreadable].astype("str")
+            frame[name] = _with_percent(name, values, found.percent[kept], frame, account)
+            _note_oddities(name, found, account)
+    _parse_dates(frame, options, account)
+    return frame
+
+
+def _trimmed(column: pd.Series) -> pd.Series:
+    if not isinstance(column.dtype, pd.CategoricalDtype):
+        return column.str.strip().replace("", np.nan)
+    tidied = column.cat.categories.astype("str").str.strip().str.normalize("NFC")
+    merged, labels = pd.factorize(tidied.where(tidied != ""))
+    codes = np.append(merged, -1).astype(column.cat.codes.dtype)[column.cat.codes]
+    return pd.Series(pd.Categorical.from_codes(codes, labels, validate=False), column.index)
+
+
+def _some_cells(column: pd.Series) -> pd.Series:
+    cells = column.iloc[:: max(1, len(column) // 60)].dropna()
+    return (cells if len(cells) > 20 else column.dropna().iloc[:60]).astype("str")
+
+
+def _share(found: Numbers) -> float:
+    readable = np.count_nonzero(~np.isnan(found.values))
+    return readable / max(1, readable + found.unreadable.sum())
+
+
+def _parse_numbers(
+    frame: pd.DataFrame, text: list[str], options: ReadOptions, account: Account
+) -> dict[str, Numbers]:
+    """Read each column by its own evidence, then settle the open ones from the rest."""
+
+    def parse(name: str, decimal: str | None) -> Numbers:
+        return parse_numbers(frame[name], decimal, forced=bool(options.decimal))
+
+    account.decimal = options.decimal or account.decimal
+    parsed = {}
+    for name in text:
+        cells = _some_cells(frame[name])
+        if may_hold_numbers(cells) and not matching(cells, CODE).any():
+            found = parse(name, account.decimal)
+            if _share(found) > 0:
+                parsed[name] = found
+    tried = account.decimal or "."
+    shown = {found.shown_decimal for found in parsed.values() if _share(found) > 0.5} - {None}
+    if account.decimal is None and len(shown) == 1:
+        account.decimal = shown.pop()
+    undecided = {
+        name: found for name, found in parsed.items() if found.two_ways and _share(found) > 0.5
+    }
+    if undecided and account.decimal is None:
+        account.decimal = _likelier_decimal(frame, undecided, account)
+    if account.decimal not in (None, tried):
+        parsed |= {name: parse(name, account.decimal) for name in undecided}
+    if account.decimal:
+        account.assumptions.append(
+            f"The decimal mark is a {'point' if account.decimal == '.' else 'comma'}."
+        )
+    return parsed
+
+
+def _likelier_decimal(frame: pd.DataFrame, undecided: dict[str, Numbers], account: Account) -> str:
+    """Choose where every marked number has three digits after its one mark, as 1,234 has."""
+    name, found = next(iter(undecided.items()))
+    example = found.two_ways or ""
+    mark, other = (",", ".") if "," in example else (".", ",")
+    # Bare hundreds beside such numbers show that the mark groups thousands: 980, then 1,043.
+    if any(matching(frame[column], r"\D*[1-9]\d\d\D*").any() for column in undecided):
+        return other
+    if mark == "." and account.separator not in (";", "\t"):
+        return "."
+    decimal = "," if account.separator == ";" else "."
+    meant = example.replace(mark, "." if decimal == mark else "")
+    account.doubts.append(
+        f"{quoted(example)} in {quoted(name)} could have a decimal mark or a thousands mark. It is "
+        f"read as {meant}. If that is wrong, set the decimal mark to "
+        f"{'point' if decimal == ',' else 'comma'}."
+    )
+    return decimal
+
+
+def _with_percent(
+    name: str, values: Floats, marked: Mask, frame: pd.DataFrame, account: Account
+) -> Floats:
+    """Read 12% as 0.12, as a spreadsheet does, unless the file counts in percent elsewhere."""
+    if not marked.any():
+        return values
+    bare = values[~marked & (np.abs(values) > 0)]
+    if not len(bare):
+        twins = (frame[other] for other in frame if is_numeric(frame[other]))
+        own = pd.Series(values, frame.index)
+        bare = next((twin.dropna().to_numpy() for twin in twins if _tracks(own, twin)), bare)
+    if len(bare):
+        as_written = np.median(np.abs(bare)) > np.median(np.abs(values[marked])) / 10
+    else:
+        as_written = bool(re.search("(?i)%|pct|percent", name))
+    account.notes.append(f"In {quoted(name)}, 12% is read as {12 if as_written else 0.12}.")
+    return values if as_written else np.where(marked, values / 100, values)
+
+
+def _tracks(percents: pd.Series, other: pd.Series) -> bool:
+    """Whether another column holds much the same figures, as percentages or as fractions."""
+    spread = percents.std()
+    return any((percents - other * factor).abs().median() < spread / 2 for factor in (1, 100))
+
+
+def _note_oddities(name: str, found: Numbers, account: Account) -> None:
+    if found.unit:
+        account.notes.append(f"{quoted(name)} is read without its unit, {quoted(found.unit)}.")
+    if found.mixed_marks:
+        account.doubts.append(
+            f"{quoted(name)} mixes decimal points with decimal commas. Both are read as decimals."
+        )
+
+
+def _parse_dates(frame: pd.DataFrame, options: ReadOptions, account: Account) -> None:
+    parsed: dict[str, Dates] = {}
+    for name, column in frame.items():
+        if is_numeric(column):
+            if converted := dates_from_numbers(name, column):
+                frame[name] = converted[0]
+                account.assumptions.append(f"{quoted(name)} holds dates as {converted[1]}.")
+        elif not is_date(column) and (dates := parse_dates(column, _some_cells(column))):
+            parsed[name] = dates
+    order = options.date_order or _date_order(parsed, account)
+    for name, dates in parsed.items():
+        used = order if order in dates.readings else next(iter(dates.readings))
+        values = dates.readings[used]
+        odd = frame[name][np.isnat(values)].dropna().astype("str")
+        account.unreadable[name] = odd[~odd.isin(MISSING_WORDS)]
+        frame[name] = values
+        how = {"dmy": ", day first", "mdy": ", month first", None: ""}[used]
+        account.assumptions.append(f"{quoted(name)} holds dates{how}.")
+
+
+def _date_order(parsed: dict[str, Dates], account: Account) -> str | None:
+    undecided = {
+        name: dates
+        for name, dates in parsed.items()
+        if {"dmy", "mdy"} <= set(dates.readings)
+        and not np.array_equal(dates.readings["dmy"], dates.readings["mdy"], equal_nan=True)
+    }
+    if not undecided:
+        return None
+    proven = {next(iter(dates.readings)) for dates in parsed.values() if len(dates.readings) == 1}
+    orders = (proven - {None}) or set(map(steadier_order, undecided.values())) - {None}
+    if len(orders) == 1:
+        return orders.pop()
+    example = next(iter(undecided.values())).example
+    if "." in example[:6]:  # nobody writes the month first with dots
+        return "dmy"
+    order = "dmy" if account.decimal == "," or account.separator == ";" else "mdy"
+    account.doubts.append(
+        f"Dates such as {example} in {listed(map(quoted, undecided))} could have the day or the "
+        f"month first. They are read {'day' if order == 'dmy' else 'month'} first. If that is "
+        "wrong, set the date order."
+    )
+    return order
