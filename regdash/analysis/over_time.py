@@ -1,0 +1,132 @@
+"""One model's errors over time."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from regdash.analysis.rows import ScoredRows
+from regdash.data import structure
+from regdash.data.conditions import label_of
+from regdash.memo import lazy, remembered
+from regdash.metrics.formulas import Estimate
+from regdash.metrics.pairs import Floats, Integers, Pairs
+from regdash.stats.cloud import EXTREME_MARKERS, Cloud, axis_for, cloud
+from regdash.stats.groups import Group, bin_codes, by_group, equal_count_edges
+from regdash.stats.intervals import estimate
+from regdash.stats.paths import Path, Rolling, path, rolling
+from regdash.stats.sampling import Sample
+from regdash.stats.tails import costliest
+from regdash.stats.timeline import Autocorrelation, Skill, Timeline, skill_against
+
+MAX_LAG = 30
+
+
+@dataclass(frozen=True)
+class Coverage:
+    bounds: structure.Bounds
+    rows: int
+    share: Estimate
+    width: float
+    crossed: int
+    """Rows whose lower bound is above their upper one."""
+
+
+@dataclass(frozen=True, eq=False)
+class Stretch:
+    """The rows in view: all series together, or one."""
+
+    sample: Sample
+    timeline: Timeline
+    rows: Integers | None
+
+    @lazy
+    def paths(self) -> tuple[Path, Path]:
+        pairs = self.sample.pairs
+        return path(self.timeline, pairs.actual), path(self.timeline, pairs.predicted)
+
+    @lazy
+    def residuals(self) -> Cloud:
+        times, pairs = self.timeline.values, self.sample.pairs
+        axes = axis_for(times[~np.isnan(times)], full=True), axis_for(pairs.residual, include=0)
+        return cloud(times, pairs.residual, *axes, costliest(pairs, EXTREME_MARKERS))
+
+    @lazy
+    def rolling(self) -> Rolling:
+        return rolling(self.sample, self.timeline)
+
+    @lazy
+    def autocorrelation(self) -> list[Autocorrelation]:
+        pairs, timeline = self.sample.pairs, self.timeline
+        lags = range(1, min(MAX_LAG, len(timeline.times) // 3) + 1)
+        return timeline.autocorrelation(pairs.residual / pairs.error_unit, lags)
+
+    @lazy
+    def mase(self) -> Estimate:
+        pairs = replace(
+            self.sample.pairs, previous=self.timeline.previous_actual(self.sample.pairs)
+        )
+        return estimate(replace(self.sample, pairs=pairs), ["mase"])["mase"]
+
+    @remembered
+    def skill(self, season: int | None) -> Skill | None:
+        """Against the value a season earlier, or with no season the previous value."""
+        pairs, timeline = self.sample.pairs, self.timeline
+        earlier = (
+            timeline.previous_actual(pairs, season) if season else timeline.previous_actual(pairs)
+        )
+        return skill_against(pairs, earlier)
+
+    @lazy
+    def by_horizon(self) -> list[Group]:
+        horizon = self.timeline.horizon
+        if horizon is None:
+            return []
+        distinct = np.unique(horizon[np.isfinite(horizon)])
+        edges = distinct[1:] if len(distinct) <= 60 else equal_count_edges(horizon, 40)
+        return by_group(self.sample, bin_codes(horizon, edges), ["mae"], horizon)
+
+
+@dataclass(frozen=True, eq=False)
+class OverTime:
+    rows: ScoredRows
+    timeline: Timeline
+
+    @lazy
+    def series(self) -> dict[str, int]:
+        """Series by name, those with the most squared error first; at most 500."""
+        codes, column, pairs = (
+            self.timeline.series,
+            self.rows.settings.series,
+            self.rows.held_out.pairs,
+        )
+        if codes is None or not column:
+            return {}
+        cost = np.bincount(codes + 1, np.square(pairs.residual / pairs.error_unit) + 1e-300)[1:]
+        labels = self.rows.table.codes(column)[1]
+        return {label_of(labels[code]): int(code) for code in np.argsort(-cost)[:500] if cost[code]}
+
+    @remembered
+    def stretch(self, series: str | None) -> Stretch:
+        if series is None:
+            return Stretch(self.rows.held_out, self.timeline, None)
+        rows = np.flatnonzero(self.timeline.series == self.series[series])
+        return Stretch(self.rows.held_out.take(rows), self.timeline.take(rows), rows)
+
+
+def coverage(rows: ScoredRows) -> list[Coverage]:
+    """How often the file's own prediction intervals hold the actual value."""
+    found = []
+    for bounds in structure.bounds_of(rows.table, rows.dataset.column or ""):
+        lower, upper = rows.column(bounds.lower), rows.column(bounds.upper)
+        if not len(known := np.flatnonzero(np.isfinite(lower) & np.isfinite(upper))):
+            continue
+        sample, lower, upper = rows.sample.take(known), lower[known], upper[known]
+        inside: Floats = ((lower <= sample.pairs.actual) & (sample.pairs.actual <= upper)) * 1.0
+        # A share is a mean, and so the bias of predicting zero.
+        hits = Sample(Pairs(inside, np.zeros(len(known)), sample.pairs.weight), sample.sampling)
+        share = estimate(hits, ["bias"])["bias"]
+        if share.low is not None and share.high is not None:
+            share = replace(share, low=max(share.low, 0), high=min(share.high, 1))
+        width = sample.pairs.average(np.maximum(upper - lower, 0))
+        found.append(Coverage(bounds, len(known), share, width, int((lower > upper).sum())))
+    return found

@@ -1,0 +1,78 @@
+"""From the arguments that Python callers and the command line give, to an Analysis."""
+
+from collections.abc import Iterable
+from typing import Any, Literal
+
+from regdash.analysis.whole import Analysis
+from regdash.data.conditions import parse_condition
+from regdash.data.join import join, likely_key
+from regdash.data.read import read_source
+from regdash.data.settings import NO_COLUMN, Settings
+from regdash.data.table import ReadOptions
+from regdash.errors import InputError
+
+Names = str | Iterable[str] | None
+Role = str | Literal[False] | None
+
+
+def analyze(
+    data: Any,
+    actual: str | None = None,
+    predicted: Names = None,
+    *,
+    time: Role = None,
+    cluster: str | None = None,
+    weight: str | None = None,
+    predictors: int | None = None,
+    model: Role = None,
+    fit: Names = None,
+    series: Role = None,
+    cutoff: Role = None,
+    filter: Names = None,
+    set_aside: Iterable[int] = (),
+    predictions: Any = None,
+    key: Names = None,
+    sheet: str | None = None,
+    separator: str | None = None,
+    decimal: str | None = None,
+    header: int | None = None,
+    date_order: str | None = None,
+) -> Analysis:
+    """Diagnose the predictions in a path, data frame, dict of columns, open file or bytes.
+
+    Roles left out are guessed; pass False to turn a guess off. Raises InputError, with the cause
+    and the fix, for input that cannot be used. docs/python.md describes each argument.
+
+    >>> analysis = analyze({"actual": [3, -0.5, 2, 7], "forecast": [2.5, 0, 2, 8]})
+    >>> analysis.to_dict()["models"][0]["metrics"]["mse"]["value"]
+    0.375
+    """
+    if _names(fit) and _names(predicted):
+        raise InputError("Give predicted columns or columns to fit on, not both.")
+    if predictors is not None and predictors != int(predictors):
+        raise InputError("The number of predictors must be a whole number.")
+    table = read_source(data, ReadOptions(sheet, separator, decimal, header, date_order))
+    if predictions is not None:
+        other = read_source(predictions)
+        table = join(table, other, _names(key) or likely_key(table, other))
+    roles = {"actual": actual, "time": time, "cluster": cluster, "weight": weight}
+    roles |= {"model": model, "series": series, "cutoff": cutoff}  # type: ignore[dict-item]
+    settings = Settings(
+        predicted=_names(predicted) or None,
+        fit=_names(fit),
+        predictors=None if predictors is None else int(predictors),
+        filter=tuple(parse_condition(text, table) for text in _names(filter)),
+        set_aside=tuple(sorted(set(map(int, set_aside)))),
+        **{role: _column(name) for role, name in roles.items()},
+    )
+    return Analysis(table, settings)
+
+
+def _column(name: Any) -> str | None:
+    return None if name is None else NO_COLUMN if name is False else str(name)
+
+
+def _names(given: Names) -> tuple[str, ...]:
+    if given is None:
+        return ()
+    return (str(given),) if isinstance(given, str | int) else tuple(map(str, given))

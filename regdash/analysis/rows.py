@@ -1,0 +1,133 @@
+"""One model's rows, joined up with the time, series and cluster columns."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pandas as pd
+
+from regdash.data import structure
+from regdash.data.conditions import axis_values
+from regdash.data.dataset import Dataset
+from regdash.data.settings import Settings
+from regdash.data.table import Table
+from regdash.memo import lazy
+from regdash.metrics.pairs import Floats, Integers, Pairs
+from regdash.stats.fit import Fit, fit_linear
+from regdash.stats.sampling import MIN_CLUSTERS, MIN_PERIODS, Sample, Sampling
+from regdash.stats.timeline import Timeline, ranks
+
+
+@dataclass(frozen=True, eq=False)
+class Order:
+    """How the table's rows hang together, worked out once for all its models."""
+
+    table: Table
+    settings: Settings
+
+    @lazy
+    def timeline(self) -> Timeline | None:
+        table, time = self.table, self.settings.time
+        if not time:
+            return None
+        values = axis_values(table, time)
+        stamp, times = ranks(np.where(np.isfinite(values), values, np.nan))
+        series = table.codes(self.settings.series)[0] if self.settings.series else None
+        timeline = Timeline(stamp, times, time in table.date_columns, series)
+        if not len(times) or not (cutoff := self.settings.cutoff):
+            return timeline if len(times) else None
+        if structure.is_horizon(cutoff) or (cutoff in table.date_columns) != timeline.dated:
+            return replace(timeline, horizon=axis_values(table, cutoff))
+        steps = np.round((values - axis_values(table, cutoff)) / timeline.step)
+        return replace(timeline, horizon=steps, horizon_in_steps=True)
+
+    @lazy
+    def sampling(self) -> Sampling:
+        sampling, cluster, timeline = (
+            Sampling(len(self.table)),
+            self.settings.cluster,
+            self.timeline,
+        )
+        if timeline:
+            stamp = timeline.stamp
+            if stamp.min() < 0:  # rows without a time are dealt out over all times
+                stamp = np.where(stamp < 0, np.arange(len(stamp)) % len(timeline.times), stamp)
+            period, merged = Sampling.periods(stamp)
+            sampling = replace(sampling, period=period, stamps_per_period=merged)
+            # A short panel has too few times to learn from, but each series is a cluster.
+            short = len(timeline.times) < MIN_PERIODS
+            if short and timeline.series is not None and timeline.series.max() + 1 >= MIN_CLUSTERS:
+                cluster = cluster or self.settings.series
+        if cluster:
+            codes = self.table.codes(cluster)[0]
+            alone = codes.max() + np.cumsum(codes < 0, dtype=np.int32)
+            sampling = replace(sampling, cluster=np.where(codes < 0, alone, codes))
+        return sampling
+
+
+@dataclass(frozen=True, eq=False)
+class ScoredRows:
+    order: Order
+    dataset: Dataset
+
+    @property
+    def table(self) -> Table:
+        return self.order.table
+
+    @property
+    def settings(self) -> Settings:
+        return self.order.settings
+
+    @property
+    def _is_whole_table(self) -> bool:
+        return len(self.dataset.positions) == len(self.table)
+
+    @lazy
+    def sampling(self) -> Sampling:
+        whole = self.order.sampling
+        own = whole if self._is_whole_table else whole.take(self.dataset.positions)
+        return (
+            own
+            if self.dataset.pairs.weight is None
+            else replace(own, weight=self.dataset.pairs.weight)
+        )
+
+    @lazy
+    def timeline(self) -> Timeline | None:
+        whole = self.order.timeline
+        if whole is None or self._is_whole_table:
+            return whole
+        own = whole.take(self.dataset.positions)
+        return own if own.stamp.max() >= 0 else None
+
+    @lazy
+    def fit(self) -> Fit | None:
+        columns = self.settings.fit
+        return fit_linear(self.table, columns, self.dataset, self.sampling) if columns else None
+
+    @lazy
+    def sample(self) -> Sample:
+        """The predictions as given, or a fit's values on its own rows."""
+        pairs = self.dataset.pairs
+        if self.fit:
+            pairs = Pairs(
+                pairs.actual, self.fit.solved.fitted, pairs.weight, self.fit.solved.size - 1
+            )
+        return Sample(pairs, self.sampling)
+
+    @lazy
+    def held_out(self) -> Sample:
+        """What inference may use: the predictions as given, or a fit's cross-validated ones."""
+        if not (self.fit and self.fit.can_cross_validate):
+            return self.sample
+        pairs = self.dataset.pairs
+        return Sample(Pairs(pairs.actual, self.fit.solved.held_out, pairs.weight), self.sampling)
+
+    def numbers(self, rows: Integers) -> Integers:
+        """Where some of these rows stand in the source."""
+        return self.table.frame.index.take(self.dataset.positions[rows]).to_numpy()
+
+    def column(self, name: str) -> Floats:
+        return self.dataset.pick(axis_values(self.table, name))
+
+    def cells(self, rows: Integers | slice) -> pd.DataFrame:
+        return self.table.frame.iloc[self.dataset.positions[rows]]

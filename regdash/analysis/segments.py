@@ -1,0 +1,90 @@
+"""One model's errors by segment."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from regdash.analysis.rows import ScoredRows
+from regdash.data import structure
+from regdash.data.conditions import Condition
+from regdash.findings.finding import ALPHA
+from regdash.memo import lazy, remembered
+from regdash.stats import features, weak_segments
+from regdash.stats.groups import Group, by_group
+from regdash.stats.segments import Cut, cut
+from regdash.stats.weak_segments import WeakSegment
+
+Segment = tuple[Condition, Group]
+Axis = tuple[str, str | None]
+"""A column, and for dates the part of them to use."""
+
+
+@dataclass(frozen=True, eq=False)
+class Grid:
+    rows: list[Condition]
+    columns: list[Condition]
+    cells: dict[tuple[int, int], Group]
+
+
+@dataclass(frozen=True, eq=False)
+class Segments:
+    rows: ScoredRows
+
+    @lazy
+    def columns(self) -> list[str]:
+        """Those on offer, the most promising first."""
+        offered = features.descriptive_columns(self.rows.table, self.rows.settings)
+        searchable = set(self._searchable)
+        return sorted(offered, key=lambda name: (name in self.derived, name not in searchable))
+
+    @lazy
+    def derived(self) -> set[str]:
+        rows = self.rows
+        return features.derived_columns(
+            rows.table, rows.settings, rows.sample.pairs, rows.dataset.positions
+        )
+
+    @lazy
+    def _searchable(self) -> list[str]:
+        return features.searchable_columns(self.rows.table, self.rows.settings, self.derived)
+
+    @lazy
+    def weak(self) -> list[WeakSegment] | None:
+        """None if there are too few rows, or no columns, to search."""
+        rows = self.rows
+        if len(rows.sample) < weak_segments.MIN_ROWS or not self._searchable:
+            return None
+        return weak_segments.find_weak_segments(
+            rows.table, self._searchable, rows.held_out, rows.dataset.positions, ALPHA
+        )
+
+    @lazy
+    def split(self) -> list[Segment]:
+        """Training and test rows side by side, if the rows in use hold both."""
+        column = structure.split_column(self.rows.table)
+        parts = self.by((column, None), ("rmse", "mae", "r2")) if column else []
+        return parts if len(parts) > 1 else []
+
+    @remembered
+    def _cut(self, axis: Axis, most: int, bins: int) -> Cut:
+        return cut(self.rows.table, axis[0], self.rows.dataset.positions, axis[1], most, bins)
+
+    @remembered
+    def by(self, axis: Axis, keys: tuple[str, ...]) -> list[Segment]:
+        """Ranges come in their own order, and categories with the largest first."""
+        segments = self._cut(axis, 24, 8)
+        groups = by_group(self.rows.held_out, segments.codes, keys)
+        return [(segments.conditions[group.code], group) for group in groups]
+
+    @remembered
+    def grid(self, first: Axis, second: Axis, key: str) -> Grid:
+        down, across = (self._cut(axis, 12, 6) for axis in (first, second))
+        width = len(across.conditions)
+        codes = down.codes.astype(np.int16) * width + across.codes
+        groups = by_group(self.rows.held_out, codes, [key], intervals=False)
+        used = [sorted({divmod(group.code, width)[side] for group in groups}) for side in (0, 1)]
+        return Grid(
+            [down.conditions[code] for code in used[0]],
+            [across.conditions[code] for code in used[1]],
+            {(used[0].index(g.code // width), used[1].index(g.code % width)): g for g in groups},
+        )

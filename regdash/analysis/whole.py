@@ -1,0 +1,144 @@
+"""A table, its column roles, and the models scored on it."""
+
+from dataclasses import replace
+from typing import Any
+
+from regdash.analysis.model import ModelAnalysis
+from regdash.analysis.rows import Order, ScoredRows
+from regdash.data import structure
+from regdash.data.dataset import build_datasets, describe_left_out
+from regdash.data.roles import Roles, check_roles, resolve
+from regdash.data.settings import Settings
+from regdash.data.table import Table
+from regdash.formatting import counted, listed, quoted
+from regdash.memo import lazy, remembered
+from regdash.metrics import METRICS
+from regdash.stats import comparison
+from regdash.stats.comparison import Comparison, Duel, Entrant, Leaderboard
+
+
+class Analysis:
+    """Raises InputError at once if the rows cannot be scored; all else is computed on request."""
+
+    def __init__(self, table: Table, chosen: Settings, roles: Roles | None = None) -> None:
+        self.table, self.chosen = table, chosen
+        self.roles = roles or resolve(table, chosen)
+        self.settings = self.roles.settings
+        check_roles(table, self.settings)
+        self.datasets = build_datasets(table, self.settings)
+        order = Order(table, self.settings)
+        self.models = [
+            ModelAnalysis(ScoredRows(order, data)) for data in self.datasets if len(data.pairs)
+        ]
+        self.fit = self.models[0].rows.fit
+
+    def __getitem__(self, name: str) -> ModelAnalysis:
+        return {model.name: model for model in self.models}[name]
+
+    def __repr__(self) -> str:
+        names = listed(quoted(model.name) for model in self.models)
+        return f"<Analysis of {names} against {quoted(self.settings.actual or '')}, {counted(len(self.table))}>"
+
+    @lazy
+    def best(self) -> ModelAnalysis:
+        """The model with the lowest RMSE, on shared rows where they differ."""
+        if len({len(model) for model in self.models}) > 1:
+            return self[next(iter(self.leaderboard.scores))]
+        rmse = METRICS["rmse"].formula
+        return min(self.models, key=lambda model: rmse.evaluate(model.rows.sample.pairs).value or 0)
+
+    @lazy
+    def with_all_rows(self) -> "Analysis | None":
+        """The same analysis with the rows that were set aside put back; None if there are none."""
+        if not self.settings.set_aside:
+            return None
+        roles = replace(self.roles, settings=replace(self.settings, set_aside=()))
+        return Analysis(self.table, replace(self.chosen, set_aside=()), roles)
+
+    @lazy
+    def doubts(self) -> list[str]:
+        """What could have been read or chosen another way, and belongs beside the results."""
+        return [*self.table.account.doubts, *filter(None, [self.roles.doubt])]
+
+    @lazy
+    def notes(self) -> list[str]:
+        """The doubts, then everything else out of the ordinary, with every row left out."""
+        account, settings = self.table.account, self.settings
+        notes = [*self.doubts, *account.notes]
+        if account.left_out:
+            count = counted(sum(len(part.numbers) for part in account.left_out), account.row_word)
+            notes.append(
+                f"{count} not read as data: {describe_left_out(account.left_out, account.row_word)}."
+            )
+        for data in self.datasets:
+            if data.left_out:
+                count = counted(sum(len(part.numbers) for part in data.left_out))
+                notes.append(
+                    f"{count} left out for {data.name}: {describe_left_out(data.left_out, account.row_word)}."
+                )
+        return (
+            notes
+            + self.cautions
+            + [
+                f"The rows are split into models by {quoted(settings.model or '')}, because the same observations repeat for each."
+            ]
+            * ("model" in self.roles.guessed)
+        )
+
+    @lazy
+    def cautions(self) -> list[str]:
+        """What the headline figures leave out or mix together."""
+        cautions = []
+        if others := self.roles.other_targets:
+            cautions.append(
+                f"The file also has predictions for {listed(map(quoted, others))}. "
+                "Choose one as the actual column to see them."
+            )
+        if column := structure.split_column(self.table):
+            if self.models[0].segments.split:
+                cautions.append(
+                    f"{quoted(column)} marks training and test rows, and the overall figures mix "
+                    "them. Judge the model on its test rows."
+                )
+        return cautions
+
+    @lazy
+    def _entrants(self) -> dict[str, Entrant]:
+        return {
+            m.name: Entrant(m.name, m.rows.held_out, m.rows.dataset.observations)
+            for m in self.models
+        }
+
+    @lazy
+    def leaderboard(self) -> Leaderboard:
+        return comparison.leaderboard(list(self._entrants.values()))
+
+    @lazy
+    def comparisons(self) -> list[Comparison]:
+        return comparison.compare_all(list(self._entrants.values()))
+
+    @remembered
+    def duel(self, a: str, b: str) -> Duel:
+        return comparison.duel(self._entrants[a], self._entrants[b])
+
+    def to_dict(self) -> dict[str, Any]:
+        """All results as plain data that is valid, strict JSON."""
+        from regdash.report.data import as_dict
+
+        return as_dict(self)
+
+    def to_text(self) -> str:
+        from regdash.report.text import as_text
+
+        return as_text(self)
+
+    def to_html(self) -> str:
+        """The report as one self-contained page. A notebook displays it."""
+        from regdash.report.page import as_html
+
+        return as_html(self)
+
+    def _repr_html_(self) -> str:
+        from regdash.report.page import as_html
+
+        return as_html(self)._repr_html_()

@@ -1,0 +1,1 @@
+"""Statistics on rows of actual and predicted values. Nothing here draws or writes prose."""

@@ -1,0 +1,167 @@
+"""Reduce any number of points to what a chart can show, without hiding an unusual one."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from regdash.metrics.pairs import Floats, Integers, Mask, Pairs, blocks
+from regdash.stats.sampling import spread_over
+
+MAX_MARKERS = 3000
+GRID = 80
+EXTREME_MARKERS = 300
+LONELY_MARKERS = 900
+
+
+@dataclass(frozen=True)
+class Axis:
+    """The range of values in view."""
+
+    low: float
+    high: float
+    log: bool = False
+
+    def fraction(self, values: Floats) -> Floats:
+        if self.log:
+            return (np.log(values) - np.log(self.low)) / (np.log(self.high) - np.log(self.low))
+        with np.errstate(over="ignore"):
+            return (values - self.low) / (self.high - self.low)
+
+    def cells(self, values: Floats, count: int) -> Integers:
+        return (self.fraction(values) * count).clip(0, count - 1).astype(np.int16)
+
+    def edges(self, count: int) -> Floats:
+        return (np.geomspace if self.log else np.linspace)(self.low, self.high, count + 1)
+
+    def outside(self, values: Floats) -> Mask:
+        return (values < self.low) | (values > self.high)
+
+    def pinned(self, values: Floats) -> Floats:
+        return values.clip(self.low, self.high)
+
+
+def axis_for(
+    *columns: Floats, log: bool = False, full: bool = False, include: float | None = None
+) -> Axis:
+    """A range that holds every value but the wild ones, which would flatten the rest."""
+    extents = [_extent(values, log, full) for values in columns if len(values)] or [(1.0, 2.0)]
+    ends = [end for extent in extents for end in extent] + ([] if include is None else [include])
+    low, high = min(ends), max(ends)
+    if high - low <= 1e-13 * abs(high):
+        reach = abs(high) / 10 or 1
+        low, high = low - reach, high + reach
+    return Axis(low, high, log)
+
+
+def _extent(values: Floats, log: bool, full: bool) -> tuple[float, float]:
+    low, high = float(values.min()), float(values.max())
+    if full or len(values) < 4:
+        return low, high
+    some = np.sort(values[spread_over(len(values), 20_000)])
+    some = np.log(some) if log else some
+    skipped = max(1, len(some) // 20)
+    inner = some[skipped], some[-1 - skipped]
+    reach = (inner[1] - inner[0]) * (4 if len(some) > 20 else 10)
+    with np.errstate(over="ignore"):
+        fences = np.array([inner[0] - reach, inner[1] + reach])
+        fences = np.exp(fences) if log else fences
+    if reach == 0 or fences[0] <= low <= high <= fences[1]:
+        return low, high
+    tame = values[(values >= fences[0]) & (values <= fences[1])]
+    return float(tame.min()), float(tame.max())
+
+
+@dataclass(frozen=True, eq=False)
+class Cloud:
+    x: Floats
+    y: Floats
+    x_axis: Axis
+    y_axis: Axis
+    markers: Integers
+    """The rows drawn as points."""
+    density: Integers | None
+    """Rows in each cell of the grid, y first; None when every row is a marker."""
+    off_scale: int
+
+    def within(self, x_range: tuple[float, float], y_range: tuple[float, float]) -> Integers:
+        """Every row, drawn or not, whose place on the chart is inside a box."""
+        x, y = self.x_axis.pinned(self.x), self.y_axis.pinned(self.y)
+        return np.flatnonzero(
+            (x >= min(x_range)) & (x <= max(x_range)) & (y >= min(y_range)) & (y <= max(y_range))
+        )
+
+
+def cloud(x: Floats, y: Floats, x_axis: Axis, y_axis: Axis, worst: Integers) -> Cloud:
+    """`worst` are rows that must be markers. Rows whose x is NaN are not drawn."""
+    if len(x) <= MAX_MARKERS:
+        drawn = np.flatnonzero(np.isfinite(x))
+        off_scale = (x_axis.outside(x) | y_axis.outside(y))[drawn].sum()
+        return Cloud(x, y, x_axis, y_axis, drawn, None, int(off_scale))
+    beyond, nowhere = GRID * GRID, GRID * GRID + 1
+    cells, counts = np.empty(len(x), np.int16), np.zeros(nowhere + 1, np.int64)
+    with np.errstate(invalid="ignore"):
+        for rows in blocks(len(x), 32_768):
+            part = y_axis.cells(y[rows], GRID) * GRID + x_axis.cells(x[rows], GRID)
+            part[x_axis.outside(x[rows]) | y_axis.outside(y[rows])] = beyond
+            part[~np.isfinite(x[rows])] = nowhere
+            cells[rows] = part
+            counts += np.bincount(part, minlength=len(counts))
+    # Rows in the emptiest cells, for as long as the budget of markers lasts.
+    order = np.argsort(counts[:beyond], kind="stable")
+    lonely = np.zeros(len(counts), bool)
+    lonely[order[np.cumsum(counts[order]) <= LONELY_MARKERS]] = True
+    lonely[:beyond] &= counts[:beyond] <= 3
+    lonely[beyond] = True
+    picked = np.flatnonzero(lonely[cells])
+    outside = picked[cells[picked] == beyond]
+    distance = np.maximum(
+        *(np.abs(a.fraction(v[outside]) - 0.5) for a, v in ((x_axis, x), (y_axis, y)))
+    )
+    markers = np.unique(
+        np.concatenate(
+            [
+                worst[cells[worst] != nowhere],
+                picked[cells[picked] != beyond],
+                outside[largest(distance, EXTREME_MARKERS)],
+            ]
+        )
+    )
+    return Cloud(x, y, x_axis, y_axis, markers, counts[:beyond].reshape(GRID, GRID), len(outside))
+
+
+def largest(values: Floats, count: int) -> Integers:
+    """The positions of the `count` largest values, largest first."""
+    candidates = np.arange(len(values)) if len(values) < 50_000 else None
+    if candidates is None:
+        # A floor that enough values are sure to reach spares partitioning all of them.
+        some = values[:: max(1, len(values) // max(20_000, 4 * count))]
+        floor = np.partition(some, -min(count, len(some)))[-min(count, len(some))]
+        above = np.flatnonzero(values > floor)
+        candidates = (
+            above
+            if len(above) >= count
+            else np.append(above, np.flatnonzero(values == floor)[:count])
+        )
+    return candidates[np.argsort(-values[candidates], kind="stable")[:count]]
+
+
+@dataclass(frozen=True, eq=False)
+class Histogram:
+    edges: Floats
+    counts: Floats
+    """Rows, or shares of the weight scaled to the number of rows."""
+    below: int
+    above: int
+
+
+def histogram(pairs: Pairs, axis: Axis) -> Histogram:
+    count = int(np.clip(1.5 * len(pairs) ** 0.5, 5, 60))
+    counts, below, above, weight = np.zeros(count), 0, 0, pairs.relative_weight
+    for rows in blocks(len(pairs), 32_768):
+        values = pairs.residual[rows]
+        inside = ~axis.outside(values)
+        shares = inside if weight is None else inside * weight[rows]
+        counts += np.bincount(axis.cells(values, count), shares, count)
+        if not inside.all():
+            below, above = below + (values < axis.low).sum(), above + (values > axis.high).sum()
+    return Histogram(axis.edges(count), counts, int(below), int(above))

@@ -1,0 +1,117 @@
+"""Which columns describe the rows, and so can say where a model fails.
+
+Residuals always trend against the actual value, so segmenting by it, or by anything worked out
+from it, would find faults in a perfect model.
+"""
+
+import numpy as np
+import pandas as pd
+
+from regdash.data import names, structure
+from regdash.data.settings import Settings
+from regdash.data.table import Table
+from regdash.metrics.pairs import Floats, Integers, Pairs
+from regdash.stats.sampling import spread_over
+
+
+def descriptive_columns(table: Table, settings: Settings) -> list[str]:
+    """Every column but the actual, the predictions and their bounds."""
+    predictions = settings.predicted or ()
+    scored = {settings.actual, settings.model, *predictions}
+    variants = {
+        name
+        for name in table.columns
+        if (names.is_bound(name) or name.endswith("median")) and name.startswith(predictions)
+    }
+    return [name for name in table.columns if name not in scored and name not in variants]
+
+
+def derived_columns(
+    table: Table, settings: Settings, pairs: Pairs, positions: Integers
+) -> set[str]:
+    """Columns that are named as errors, or that can be rebuilt from the actual or the error."""
+    some = spread_over(len(pairs), 1000)
+    frame, pairs = table.frame.iloc[positions[some]], pairs.take(some)
+    columns = descriptive_columns(table, settings)
+    numbers = {name: frame[name].to_numpy(float) for name in table.numeric_columns}
+    with np.errstate(all="ignore"):
+        errors = [
+            pairs.actual - numbers[name] for name in settings.predicted or () if name in numbers
+        ]
+        errors = errors[:12] or [pairs.residual]
+        sources = [pairs.actual, *errors, *(error / pairs.actual for error in errors)]
+        sources += [np.abs(source) for source in sources[1:]]
+    about = names.subject(settings.actual or "")
+    derived = _combined_with_actual(pairs.actual, {n: numbers[n] for n in columns if n in numbers})
+    orders = [np.argsort(source) for source in sources]
+    by_prediction = np.argsort(pairs.predicted)
+    for name in columns:
+        if names.ERROR.within(name) or (
+            about and about < names.subject(name) and not names.FEATURE.within(name)
+        ):
+            derived.add(name)
+        elif len(pairs) >= 20:
+            values = (
+                numbers[name] if name in numbers else pd.factorize(frame[name])[0].astype(float)
+            )
+            follows = _is_monotone if name in numbers else _is_banded
+            if any(follows(values[order]) for order in orders) and not follows(
+                values[by_prediction]
+            ):
+                derived.add(name)
+    return derived - set(settings.fit)
+
+
+def _is_monotone(values: Floats) -> bool:
+    known = values[np.isfinite(values)]
+    steps = np.sign(np.diff(known))
+    rises, falls = (steps > 0).sum(), (steps < 0).sum()
+    return bool(rises + falls and min(rises, falls) <= 0.05 * max(rises, falls))
+
+
+def _is_banded(codes: Floats) -> bool:
+    """Whether each label covers one unbroken stretch of the sorted rows."""
+    labels = len(np.unique(codes))
+    return 1 < labels < len(codes) / 4 and np.count_nonzero(np.diff(codes)) <= 2 * (labels - 1)
+
+
+def _combined_with_actual(actual: Floats, numbers: dict[str, Floats]) -> set[str]:
+    """Columns that, with one other, give the actual back: a price per area, or another's error."""
+    if not numbers or len(actual) < 20:
+        return set()
+    rows = spread_over(len(actual), 20)
+    labels = list(numbers)[:200]
+    values, target = np.array([numbers[name][rows] for name in labels]), actual[rows]
+    found = set()
+    with np.errstate(all="ignore"):
+        for rebuilt in (target - values, values - target, target / values, target * values):
+            close = np.abs(rebuilt[:, None] - values) <= 0.005 * np.abs(values)
+            matches = (close.mean(axis=2) >= 0.9) & (
+                np.ptp(values, axis=1) > 0.1 * np.abs(values).max(axis=1)
+            )
+            np.fill_diagonal(matches, False)
+            # Of the two, the later column is the one that was worked out.
+            found |= {labels[max(pair)] for pair in np.argwhere(matches)}
+    return found
+
+
+def searchable_columns(table: Table, settings: Settings, derived: set[str]) -> list[str]:
+    """Those worth searching for weak segments: no ids, no other models, nothing about time."""
+    skipped = {settings.time, settings.cutoff, settings.weight, structure.split_column(table)}
+    usable = []
+    for name in descriptive_columns(table, settings):
+        if (
+            name in skipped
+            or name in derived
+            or names.is_bound(name)
+            or names.PREDICTED.within(name)
+        ):
+            continue
+        cells = table.sample[name]
+        if name in table.text_columns:
+            is_label = cells.nunique() <= max(cells.count() / 4, 2)
+        else:
+            is_label = not (names.is_identifier(name) and cells.nunique() > 12)
+        if is_label:
+            usable.append(name)
+    return usable

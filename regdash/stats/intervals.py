@@ -1,0 +1,135 @@
+"""Metrics with their 95% intervals."""
+
+import math
+from collections.abc import Iterable
+from dataclasses import replace
+
+import numpy as np
+
+from regdash.metrics import METRICS, Metric, terms
+from regdash.metrics.formulas import Estimate, Formula
+from regdash.metrics.functions import evaluate
+from regdash.metrics.pairs import Block, Floats, Pairs, Term, quantiles
+from regdash.stats.sampling import CONFIDENCE, Covariance, Sample, StandardError
+
+DOMINATED = "No interval: a few rows decide this number."
+# Sums that one row can swamp. Bias is judged by the squared error, which sets its variance.
+_UNBOUNDED = (
+    terms.squared_error,
+    terms.absolute_error,
+    terms.error_spread,
+    terms.actual_spread,
+    terms.predicted_spread,
+    terms.relative_error,
+    terms.squared_log_error,
+    terms.squared_log1p_error,
+)
+
+
+def estimate(
+    sample: Sample, keys: Iterable[str], alpha: float = 1 - CONFIDENCE
+) -> dict[str, Estimate]:
+    """Compute the metrics, and in one more pass over the rows all of their intervals."""
+    pairs = sample.pairs
+    results = evaluate(pairs, keys)
+    wanted = [
+        key
+        for key, found in results.items()
+        if found.value is not None and METRICS[key].has_interval
+    ]
+    if obstacle := sample.sampling.obstacle:
+        return results | {key: with_note(results[key], obstacle) for key in wanted}
+    if "median_ae" in wanted:
+        wanted.remove("median_ae")
+        results["median_ae"] = _median_interval(sample, results["median_ae"], alpha)
+    if not wanted:
+        return results
+
+    used = list(dict.fromkeys(term for key in wanted for term in METRICS[key].formula.terms))
+    covariance, dominated = _covariance_of_means(sample, used)
+    for key in wanted:
+        formula = METRICS[key].formula
+        error = covariance.error(_gradient(formula, pairs, used))
+        if dominated & set(formula.terms) or not math.isfinite(error.size):
+            results[key] = with_note(results[key], DOMINATED)
+        else:
+            results[key] = _with_interval(METRICS[key], results[key], error, alpha)
+    return results
+
+
+def with_note(found: Estimate, note: str) -> Estimate:
+    return replace(found, note=f"{found.note} {note}" if found.note else note)
+
+
+def _covariance_of_means(sample: Sample, used: list[Term]) -> tuple[Covariance, set[Term]]:
+    """Also names the terms whose total rests on only a few rows."""
+    pairs = sample.pairs
+    means = np.array(pairs.means(used))
+    weight = pairs.relative_weight
+    squares = np.zeros(len(used))
+
+    def influence(rows: slice) -> Floats:
+        block = Block(pairs, rows)
+        values = np.empty((len(used), len(block.actual)))
+        for row, term, mean in zip(values, used, means, strict=True):
+            np.subtract(term(block), mean, out=row)
+        if rows.stop - rows.start > 1:
+            weighted = values if weight is None else values * weight[rows]
+            squares[:] += np.einsum("ij,ij->i", weighted, weighted)
+        return values
+
+    with np.errstate(all="ignore"):
+        covariance = sample.sampling.covariance(influence)
+        # The number of equal rows that would give a total as steady as this one.
+        effective = 1 / (squares / (means * len(pairs)) ** 2 + 1 / len(pairs))
+    few = effective < min(3, len(pairs) / 8)
+    return covariance, {
+        term for term, hit in zip(used, few, strict=True) if hit and term in _UNBOUNDED
+    }
+
+
+def _gradient(formula: Formula, pairs: Pairs, used: list[Term]) -> Floats:
+    """How the metric moves with each mean, by the complex step: exact, with no algebra to keep."""
+    means = pairs.means(formula.terms)
+    gradient = np.zeros(len(used))
+    for index, term in enumerate(formula.terms):
+        step = 1e-10 * (abs(means[index]) or 1)
+        nudged = [mean + 1j * step * (other == index) for other, mean in enumerate(means)]
+        gradient[used.index(term)] = formula.combine(pairs, *nudged).imag / step
+    return gradient
+
+
+def _with_interval(metric: Metric, found: Estimate, error: StandardError, alpha: float) -> Estimate:
+    """Build the interval on a scale where it cannot leave the metric's range."""
+    value, margin = found.value or 0.0, error.margin(alpha)
+    with np.errstate(all="ignore"):
+        sides = np.array([-margin, margin])
+        if metric.range == "(-∞, ∞)" or margin == 0 or value == metric.ideal:
+            bounds = value + sides * (metric.range == "(-∞, ∞)")
+        elif metric.range == "(-∞, 1]":
+            bounds = 1 - (1 - value) * np.exp(-sides / (1 - value))
+        elif metric.range == "[-1, 1]":
+            bounds = (
+                np.tanh(np.arctanh(value) + sides / (1 - value**2))
+                if abs(value) < 1
+                else value + 0 * sides
+            )
+        else:
+            bounds = np.minimum(
+                value * np.exp(sides / value), 2 if metric.key == "smape" else np.inf
+            )
+    if not np.isfinite(bounds).all():
+        return with_note(found, DOMINATED)
+    return replace(found, low=float(bounds[0]), high=float(bounds[1]), method=error.method)
+
+
+def _median_interval(sample: Sample, found: Estimate, alpha: float) -> Estimate:
+    """Woodruff's method: an interval for the share of rows below the median, read back."""
+    pairs, misses = sample.pairs, np.abs(sample.pairs.residual)
+    below = misses <= found.value
+    share = pairs.average(below)
+    error = sample.sampling.covariance(lambda rows: [below[rows] - share]).error()
+    low, high = quantiles(
+        misses, pairs.weight, 0.5 + np.array([-1, 1]) * min(error.margin(alpha), 0.5)
+    )
+    return replace(found, low=float(low), high=float(high), method=error.method)

@@ -1,0 +1,234 @@
+"""How much a mean would vary over other samples like this one: the mechanism behind every interval.
+
+A statistic is described by its influence values: one number for each row, with a mean of zero,
+whose weighted mean moves as the statistic does. They are summed within whatever is independent
+(rows, clusters or slow waves in time), and the scatter of those sums gives the variance.
+"""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+from scipy import special
+
+from regdash.formatting import counted
+from regdash.memo import lazy
+from regdash.metrics.pairs import Floats, Integers, Mask, Pairs, blocks
+
+CONFIDENCE = 0.95
+MIN_ROWS = 10
+MIN_CLUSTERS = 8
+MIN_PERIODS = 12
+MAX_PERIODS = 2048
+MAX_COSINE_TERMS = 100
+
+Influence = Callable[[slice], Sequence[Floats] | Floats]
+"""For a run of rows, one array of influence values for each statistic."""
+
+
+@dataclass(frozen=True)
+class StandardError:
+    size: float
+    degrees: float
+    method: str
+
+    def margin(self, alpha: float = 1 - CONFIDENCE) -> float:
+        return float(special.stdtrit(self.degrees, 1 - alpha / 2)) * self.size
+
+    def p_value(self, estimate: float) -> float:
+        """Two-sided, against a true value of zero."""
+        if not self.size > 0:
+            return float(estimate == 0 or self.size != 0)
+        return float(2 * special.stdtr(self.degrees, -abs(estimate) / self.size))
+
+
+@dataclass(frozen=True, eq=False)
+class Covariance:
+    """The covariance of several means, under each kind of dependence that the rows have."""
+
+    estimates: list[tuple[Floats, float, str]]
+
+    def error(self, gradient: Sequence[float] | Floats = (1,)) -> StandardError:
+        """The standard error of a weighted sum of the means: the more cautious, if there are two."""
+        direction = np.asarray(gradient, float)
+        used = np.flatnonzero(direction)
+        scale = float(np.abs(direction).max()) or 1.0
+        unit = direction[used] / scale
+        with np.errstate(all="ignore"):
+            errors = [
+                StandardError(
+                    scale * float(np.abs(unit @ matrix[np.ix_(used, used)] @ unit)) ** 0.5, *rest
+                )
+                for matrix, *rest in self.estimates
+            ]  # type: ignore[arg-type]
+        return errors[0] if len(errors) == 1 else max(errors, key=StandardError.margin)
+
+    def errors(self) -> list[StandardError]:
+        return [self.error(row) for row in np.eye(len(self.estimates[0][0]))]
+
+
+@dataclass(frozen=True, eq=False)
+class Sampling:
+    """What ties rows together. `cluster` and `period` are codes from 0; periods are in order."""
+
+    rows: int
+    weight: Floats | None = None
+    cluster: Integers | None = None
+    period: Integers | None = None
+    stamps_per_period: float = 1
+
+    @staticmethod
+    def periods(stamp: Integers) -> tuple[Integers, float]:
+        """Merge consecutive time stamps until there are few enough for a quick transform."""
+        count = int(stamp.max()) + 1
+        if count <= MAX_PERIODS:
+            return stamp.astype(np.int16), 1
+        return (stamp.astype(np.int64) * MAX_PERIODS // count).astype(np.int16), count / MAX_PERIODS
+
+    def take(self, rows: Integers) -> "Sampling":
+        def part(values: np.ndarray | None) -> np.ndarray | None:
+            return None if values is None else values[rows]
+
+        return replace(
+            self,
+            rows=len(rows),
+            weight=part(self.weight),
+            cluster=part(self.cluster),
+            period=part(self.period),
+        )
+
+    @lazy
+    def _share(self) -> Floats | None:
+        return None if self.weight is None else self.weight / self.weight.sum()
+
+    @lazy
+    def _cluster_shares(self) -> Floats:
+        assert self.cluster is not None
+        totals = np.bincount(self.cluster, self._share)
+        return totals / totals.sum()
+
+    @lazy
+    def _occupied_periods(self) -> Mask:
+        return np.zeros(0, bool) if self.period is None else np.bincount(self.period) > 0
+
+    @lazy
+    def follows_time(self) -> bool:
+        return np.count_nonzero(self._occupied_periods) >= MIN_PERIODS
+
+    @lazy
+    def effective_rows(self) -> float:
+        return self.rows if self._share is None else 1 / float(self._share @ self._share)
+
+    @lazy
+    def obstacle(self) -> str | None:
+        """Why no interval can be given, if none can."""
+        if self.rows < MIN_ROWS:
+            return f"Too few rows for an interval: it takes {MIN_ROWS}."
+        if self.effective_rows < MIN_ROWS / 2:
+            return "No interval: a few rows hold nearly all the weight."
+        if self.cluster is not None:
+            if np.count_nonzero(self._cluster_shares) < MIN_CLUSTERS:
+                return f"Too few clusters for an interval: it takes {MIN_CLUSTERS}."
+            if self._cluster_shares.max() > 0.5:
+                return "No interval: one cluster holds most of the rows."
+        return None
+
+    def covariance(self, influence: Influence) -> Covariance:
+        """One pass over the rows. Call only if there is no `obstacle`."""
+        count = len(influence(slice(0, 1)))
+        by_row = np.zeros((count, count))
+        tallies = {}
+        if self.cluster is not None:
+            tallies["cluster"] = self.cluster, np.zeros((count, len(self._cluster_shares)))
+        if self.period is not None and self.follows_time:
+            tallies["period"] = self.period, np.zeros((count, len(self._occupied_periods)))
+        with np.errstate(all="ignore"):
+            for rows in blocks(self.rows, 8192):
+                values = np.asarray(influence(rows))
+                if self._share is not None:
+                    values = values * (self._share[rows] * self.rows)
+                if not tallies:
+                    by_row += values @ values.T
+                for codes, sums in tallies.values():
+                    _add_by_code(sums, codes[rows], values)
+            estimates = [
+                (self._between_clusters if kind == "cluster" else self._over_time)(sums / self.rows)
+                for kind, (_, sums) in tallies.items()
+            ]
+            return Covariance(estimates or [self._between_rows(by_row / self.rows**2)])
+
+    def _between_rows(self, products: Floats) -> tuple[Floats, float, str]:
+        degrees = self.effective_rows - 1
+        method = "independent rows" + ("" if self.period is None else ", as there are few periods")
+        return products * (degrees + 1) / degrees, degrees, method
+
+    def _between_clusters(self, sums: Floats) -> tuple[Floats, float, str]:
+        shares = self._cluster_shares
+        count = np.count_nonzero(shares)
+        # As in the jackknife: a cluster pulls the mean towards itself, which hides its deviation.
+        sums = sums / (1 - shares)
+        return sums @ sums.T, 1 / float(shares @ shares) - 1, counted(int(count), "cluster")
+
+    def _over_time(self, sums: Floats) -> tuple[Floats, float, str]:
+        sums = sums[:, self._occupied_periods]
+        periods = sums.shape[1]
+        stamps = min(self.rows, periods * self.stamps_per_period)
+        count = int(np.clip(round(0.2 * stamps ** (2 / 3)), 4, min(MAX_COSINE_TERMS, periods // 3)))
+        waves = np.arange(1, count + 1)
+        cosines = (
+            np.fft.rfft(sums, 2 * periods)[:, waves] * np.exp(-0.5j * np.pi * waves / periods)
+        ).real
+        return 2 * cosines @ cosines.T / count, count, f"time order ({count} cosine terms)"
+
+    def folds(self, count: int = 5) -> tuple[Integers, str]:
+        """Split the rows for cross-validation so that related rows stay together."""
+        if self.cluster is not None and np.count_nonzero(self._cluster_shares) > 1:
+            present = np.cumsum(self._cluster_shares > 0) - 1
+            return (present % count).astype(np.int8)[self.cluster], "whole clusters"
+        if self.period is not None and self._occupied_periods.sum() >= count:
+            rank = np.cumsum(self._occupied_periods) - 1
+            return (rank * count // (rank[-1] + 1)).astype(np.int8)[self.period], "spans of time"
+        # A fixed shuffle, repeated: even folds that no pattern in the row order can line up with.
+        pattern = np.random.default_rng(0).permutation(min(self.rows, 100_003)) % count
+        return np.resize(pattern.astype(np.int8), self.rows), "shuffled rows"
+
+
+def _add_by_code(sums: Floats, codes: Integers, values: Floats) -> None:
+    starts = np.flatnonzero(np.diff(codes, prepend=-1))
+    if len(starts) < len(codes) / 8:  # sorted rows come in long runs, which add up much faster
+        codes, values = codes[starts], np.add.reduceat(values, starts, axis=1)
+    index = codes.astype(np.intp)
+    for total, row in zip(sums, values, strict=True):
+        np.add.at(total, index, row)
+
+
+@dataclass(frozen=True, eq=False)
+class Sample:
+    """Values together with how their rows depend on each other."""
+
+    pairs: Pairs
+    sampling: Sampling
+
+    def __len__(self) -> int:
+        return len(self.pairs)
+
+    @staticmethod
+    def independent(pairs: Pairs) -> "Sample":
+        return Sample(pairs, Sampling(len(pairs), pairs.weight))
+
+    def take(self, rows: Integers) -> "Sample":
+        return Sample(self.pairs.take(rows), self.sampling.take(rows))
+
+    def without(self, rows: Integers) -> "Sample":
+        return self.take(np.delete(np.arange(len(self)), rows)) if len(rows) else self
+
+    def thinned(self, most: int) -> "Sample":
+        return self if len(self) <= most else self.take(spread_over(len(self), most))
+
+
+def spread_over(rows: int, most: int) -> Integers:
+    """At most `most` positions, one from each equal stretch of the rows, the same on every run."""
+    if rows <= most:
+        return np.arange(rows)
+    edges = np.arange(most + 1) * rows // most
+    return edges[:-1] + (np.random.default_rng(0).random(most) * np.diff(edges)).astype(np.intp)

@@ -1,0 +1,86 @@
+"""Cut a column into segments: categories, ranges of numbers, or parts of dates."""
+
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+import pandas as pd
+
+from regdash.data.conditions import Condition, axis_values, date_part, label_of
+from regdash.data.table import Table, is_date, is_numeric
+from regdash.metrics.pairs import Floats, Integers
+from regdash.stats.groups import bin_codes, equal_count_edges
+from regdash.stats.sampling import spread_over
+from regdash.stats.timeline import DAY
+
+
+@dataclass(frozen=True, eq=False)
+class Cut:
+    codes: Integers
+    """For each row, the position of its segment in `conditions`."""
+    conditions: list[Condition]
+    """The last is always that of the missing values."""
+    ordered: bool
+    edges: Floats | None = None
+
+
+def cut(
+    table: Table,
+    column: str,
+    rows: Integers,
+    part: str | None = None,
+    most: int = 24,
+    bins: int = 8,
+) -> Cut:
+    """Up to `most` categories, the rarest merged into one, or `bins` ranges with round edges."""
+    cells, missing = table.frame[column], Condition(column)
+    if part:
+        codes, labels = date_part(table, column, part)
+        conditions = [Condition(column, (label,), part=part) for label in labels[:126]]
+        return Cut(
+            np.where((codes < 0) | (codes > 125), len(conditions), codes)[rows],
+            [*conditions, missing],
+            True,
+        )
+    picked = cells if len(rows) == len(cells) else cells.iloc[rows]
+    if is_numeric(cells) or is_date(cells):
+        if picked.iloc[spread_over(len(picked), 5000)].nunique() > min(most, 12):
+            values = axis_values(table, column)[rows]
+            edges = _round_edges(equal_count_edges(values, bins), is_date(cells))
+            bounds = [None, *map(float, edges), None] if len(edges) else [-np.inf, None]
+            conditions = [
+                Condition(column, low=low, high=high, dates=is_date(cells))
+                for low, high in pairwise(bounds)
+            ]
+            codes = bin_codes(values, edges)
+            return Cut(
+                np.where(codes < 0, len(conditions), codes), [*conditions, missing], True, edges
+            )
+
+    codes, distinct = pd.factorize(picked)
+    ordered = is_numeric(cells) or is_date(cells)
+    counts = np.bincount(codes + 1, minlength=len(distinct) + 1)[1:]
+    kept = np.argsort(-counts, kind="stable")[: most if len(distinct) <= most else most - 1]
+    kept = kept[np.argsort(np.asarray(distinct)[kept])] if ordered else kept
+    labels = [label_of(distinct[code]) for code in kept]
+    conditions = [Condition(column, (label,)) for label in labels]
+    if len(kept) < len(distinct):
+        conditions.append(Condition(column, tuple(labels), negated=True))
+    place = np.full(len(distinct) + 1, len(kept), np.int16)
+    place[kept], place[-1] = np.arange(len(kept)), len(conditions)
+    return Cut(place[codes], [*conditions, missing], ordered)
+
+
+def _round_edges(edges: Floats, dates: bool) -> Floats:
+    """Move each edge to a nearby round number, by less than a tenth of the gap to the next."""
+    if len(edges) < 2:
+        return edges
+    gaps = np.diff(edges)
+    room = np.minimum(np.append(gaps[0], gaps), np.append(gaps, gaps[-1]))
+    if dates:
+        grain = next(size for size in (DAY, 3600, 60, 1, 1e-3, 0) if size <= room.min())
+        return np.unique(np.round(edges / grain) * grain) if grain else edges
+    digits = -np.floor(np.log10(room / 4)).astype(int)
+    return np.unique(
+        [round(float(edge), int(count)) for edge, count in zip(edges, digits, strict=True)]
+    )

@@ -1,0 +1,193 @@
+"""Rows in time order, within their series: previous values, naive forecasts and autocorrelation."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pandas as pd
+
+from regdash.memo import lazy, remembered
+from regdash.metrics.pairs import Floats, Integers, Pairs
+from regdash.stats.sampling import StandardError
+
+DAY = 86_400
+# A step between rows in seconds, and the number of steps in its usual season.
+_SEASONS = (
+    (900, 96),
+    (1800, 48),
+    (3600, 24),
+    (DAY, 7),
+    (7 * DAY, 52),
+    (30.4 * DAY, 12),
+    (91.3 * DAY, 4),
+)
+
+
+def ranks(values: Floats) -> tuple[Integers, Floats]:
+    """The distinct values in order, and each value's position among them; -1 for NaN."""
+    if len(values) > 1 and (values[1:] >= values[:-1]).all():
+        fresh = np.append(True, values[1:] > values[:-1])
+        return np.cumsum(fresh, dtype=np.int32) - 1, values[fresh]
+    codes, distinct = pd.factorize(values, sort=True)
+    return codes.astype(np.int32), distinct
+
+
+@dataclass(frozen=True)
+class Autocorrelation:
+    lag: int
+    value: float
+    error: StandardError
+    pairs: int
+
+
+@dataclass(frozen=True, eq=False)
+class Timeline:
+    """`stamp` gives each row's position in `times`, or -1 where it has no time."""
+
+    stamp: Integers
+    times: Floats
+    dated: bool
+    """Times are seconds since 1970, not plain numbers."""
+    series: Integers | None = None
+    horizon: Floats | None = None
+    """How far ahead each row was forecast, in steps if `horizon_in_steps`."""
+    horizon_in_steps: bool = False
+
+    def take(self, rows: Integers) -> "Timeline":
+        return replace(
+            self,
+            stamp=self.stamp[rows],
+            series=None if self.series is None else self.series[rows],
+            horizon=None if self.horizon is None else self.horizon[rows],
+        )
+
+    @lazy
+    def values(self) -> Floats:
+        return np.append(self.times, np.nan)[self.stamp]
+
+    @lazy
+    def step(self) -> float:
+        """The usual gap between times."""
+        gaps = np.diff(self.times[:100_000])
+        return float(np.quantile(gaps, 0.5, method="lower")) if len(gaps) else 1.0
+
+    @lazy
+    def season(self) -> int | None:
+        close = (length for step, length in _SEASONS if abs(self.step / step - 1) < 0.1)
+        return next(close, None) if self.dated else None
+
+    @lazy
+    def _slots(self) -> Integers:
+        """Each time's place on an even grid, where gaps stay gaps; its rank if there is no grid."""
+        steps = np.diff(self.times) / self.step
+        regular = len(steps) and np.mean(np.abs(steps - 1) < 0.11) >= 0.6
+        jumps = steps.round().clip(1, 1000) if regular else np.ones(len(steps))
+        return np.append(0, np.cumsum(jumps.astype(np.int64)))
+
+    @lazy
+    def _cells(self) -> tuple[Integers, Integers, Integers]:
+        """Each row's cell (one series at one time), and the cells' sorted keys and stamps."""
+        span = int(self._slots[-1]) + 10_000
+        timed = self.stamp >= 0
+        if self.series is None:
+            present = np.bincount(self.stamp[timed], minlength=len(self.times)) > 0
+            cell = np.append(np.cumsum(present) - 1, -1)[self.stamp]
+            return cell, self._slots[present], np.flatnonzero(present)
+        key = (self.series.astype(np.int64) + 1) * span + self._slots[self.stamp]
+        cell, keys = ranks(np.where(timed, key, np.nan))
+        stamps = np.empty(len(keys) + 1, np.int32)
+        stamps[cell] = self.stamp
+        return cell, keys.astype(np.int64), stamps[:-1]
+
+    def _per_cell(self, values: Floats) -> Floats:
+        cell = self._cells[0] + 1
+        return np.bincount(cell, values)[1:] / np.bincount(cell)[1:]
+
+    def _earlier(self, lag: int) -> Integers:
+        """For each cell, the one `lag` steps before it in its series, or -1."""
+        keys = self._cells[1]
+        found = np.arange(-lag, len(keys) - lag).clip(0)
+        if len(missed := np.flatnonzero(keys[found] != keys - lag)):
+            sought = np.searchsorted(keys, keys[missed] - lag)
+            found[missed] = np.where(keys[sought] == keys[missed] - lag, sought, -1)
+        return found
+
+    @remembered
+    def previous_actual(self, pairs: Pairs, lag: int | None = None) -> Floats | None:
+        """Each row's actual value `lag` steps back, or with no lag the last one there is.
+
+        None if a series has several actual values at one time, for then it has no one past.
+        """
+        cell, keys, stamps = self._cells
+        actual = np.full(len(keys) + 1, np.nan)
+        actual[cell] = pairs.actual
+        actual[-1] = np.nan
+        if not len(keys) or np.mean((actual[cell] != pairs.actual) & (cell >= 0)) > 0.01:
+            return None
+        if lag is None:
+            series = keys - self._slots[stamps]
+            before = np.where(
+                np.append(False, series[1:] == series[:-1]), np.arange(len(keys)) - 1, -1
+            )
+        else:
+            before = self._earlier(lag)
+        return actual[np.append(before, -1)][cell]
+
+    def autocorrelation(self, residual: Floats, lags: range) -> list[Autocorrelation]:
+        """Centred within each series, so that a constant bias does not pass for persistence."""
+        _, keys, stamps = self._cells
+        if len(keys) < 3:
+            return []
+        values = self._per_cell(residual)
+        series = np.cumsum(np.diff(keys - self._slots[stamps], prepend=-1) != 0) - 1
+        lengths = np.bincount(series)
+        values -= (np.bincount(series, values) / lengths)[series]
+        # Centring makes a short series' values oppose each other, by 1 / (length - 1).
+        offset = np.square(values) / np.maximum(lengths - 1, 1)[series]
+        variance, results = float(values @ values) / len(values), []
+        for lag in lags if variance > 0 else ():
+            earlier = self._earlier(lag)
+            later = np.flatnonzero((earlier >= 0) & (lengths > 2)[series])
+            if len(later) < 10:
+                continue
+            products = values[later] * values[earlier[later]] + offset[later]
+            # Series move together, so it is the times, not the rows, that are the evidence.
+            totals = np.bincount(stamps[later], products) / (variance * len(later))
+            degrees = max(int(np.count_nonzero(totals)) - 1, 1)
+            error = StandardError(float(totals @ totals) ** 0.5, degrees, "sums at each time")
+            results.append(
+                Autocorrelation(lag, float(np.clip(totals.sum(), -1, 1)), error, len(later))
+            )
+        return results
+
+    def periods(self, count: int) -> Integers:
+        """Cut time into at most `count` spans with equal numbers of time stamps."""
+        spans = np.arange(len(self.times)) * min(count, len(self.times)) // max(len(self.times), 1)
+        return np.append(spans, -1).astype(np.int16)[self.stamp]
+
+    @lazy
+    def nearest_horizon(self) -> tuple[Integers | None, int]:
+        """The rows forecast least far ahead (None for all), and the first lag free of overlap."""
+        if self.horizon is None or np.isnan(self.horizon).all():
+            return None, 1
+        nearest = np.nanmin(self.horizon)
+        lag = max(1, int(min(nearest, 1000))) if self.horizon_in_steps else 1
+        return np.flatnonzero(self.horizon == nearest), lag
+
+
+@dataclass(frozen=True)
+class Skill:
+    """The share of a simple forecast's absolute error that the model saves, on shared rows."""
+
+    value: float
+    rows: int
+    baseline_mae: float
+
+
+def skill_against(pairs: Pairs, baseline: Floats | None) -> Skill | None:
+    if baseline is None or not len(rows := np.flatnonzero(~np.isnan(baseline))):
+        return None
+    shared = pairs.take(rows)
+    theirs = shared.average(np.abs(shared.actual - baseline[rows]))
+    if not theirs:
+        return None
+    return Skill(1 - shared.average(np.abs(shared.residual)) / theirs, len(rows), theirs)
