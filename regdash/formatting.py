@@ -1,6 +1,7 @@
 """Numbers and lists as people read them."""
 
 import math
+import re
 from collections.abc import Iterable, Sequence
 from typing import Any
 
@@ -104,3 +105,8 @@ def shortened(text: str, most: int = 60) -> str:
 def quoted(text: str) -> str:
     """Set a user's text apart from the sentence around it."""
     return f"“{shortened(text, 120)}”"
+
+
+def printable(text: str) -> str:
+    """Keep the control codes in users' text from acting on the terminal."""
+    return re.sub(r"[\0-\x09\x0b-\x1f\x7f-\x9f]", "\ufffd", text)

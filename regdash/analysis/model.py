@@ -8,7 +8,7 @@ from regdash.analysis.rows import ScoredRows
 from regdash.analysis.segments import Segments
 from regdash.findings import CHECKS, Case, Finding, diagnose, verdict
 from regdash.findings.diagnosis import by_importance
-from regdash.findings.remarks import overfitting
+from regdash.findings.remarks import narrow_intervals, overfitting
 from regdash.memo import lazy
 from regdash.metrics import METRICS
 from regdash.metrics.formulas import Estimate
@@ -70,8 +70,10 @@ class ModelAnalysis:
         )
         found = diagnose(case, lambda: segments.weak)
         if self.cross_validated:
-            found = by_importance([*found, *overfitting(self.estimates, self.cross_validated)])
-        return found
+            found += overfitting(self.estimates, self.cross_validated)
+        for widest in self.coverage[-1:]:
+            found += narrow_intervals(widest.bounds.level, widest.share)
+        return by_importance(found)
 
     @lazy
     def verdict(self) -> str:

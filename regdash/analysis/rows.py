@@ -1,5 +1,6 @@
 """One model's rows, joined up with the time, series and cluster columns."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -125,6 +126,10 @@ class ScoredRows:
     def numbers(self, rows: Integers) -> Integers:
         """Where some of these rows stand in the source."""
         return self.table.frame.index.take(self.dataset.positions[rows]).to_numpy()
+
+    def find(self, numbers: Sequence[int] | Integers) -> Integers:
+        """The reverse of `numbers`."""
+        return np.searchsorted(self.dataset.positions, self.table.frame.index.get_indexer(numbers))
 
     def column(self, name: str) -> Floats:
         return self.dataset.pick(axis_values(self.table, name))

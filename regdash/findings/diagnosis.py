@@ -56,22 +56,19 @@ def _run_checks(
             return f"The finding “{CHECKS[finding.id]}” has to be mended first."
     if len(case.sample) < MIN_ROWS:
         return f"It takes {MIN_ROWS} rows."
-    if not case.score("rmse") or (case.score("r2") or 0) > 1 - 1e-20:
+    if _only_rounding(case):
         return "There are no errors to examine."
 
     found["outliers"], apart = values.outliers(case)
     case = case.without(apart) if len(apart) else case
-    if not case.score("rmse"):
+    if _only_rounding(case):
         return "There are no errors apart from the outliers."
     if obstacle := case.sample.sampling.obstacle:
         return obstacle
-    for check in (
-        patterns.baseline,
-        patterns.bias,
-        patterns.slope,
-        patterns.curvature,
-        patterns.uneven_spread,
-    ):
+    if case.pairs.actual_range[0] == case.pairs.actual_range[1]:
+        found["bias"] = patterns.bias(case)
+        return "The actual values do not vary."
+    for check in (patterns.baseline, patterns.bias, patterns.slope, patterns.curvature, patterns.uneven_spread):
         finding = check(case)
         found[finding.id] = finding
     _fold_patterns(case, found)
@@ -91,6 +88,10 @@ def _run_checks(
                     share=finding.share * (1 - found["outliers"].share),
                 )
     return reason
+
+
+def _only_rounding(case: Case) -> bool:
+    return not case.score("rmse") or (case.score("smape") or 0) < 1e-14 or case.score("r2") == 1
 
 
 def _fold_patterns(case: Case, found: Found) -> None:

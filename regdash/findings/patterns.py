@@ -167,7 +167,7 @@ def uneven_spread(case: Case) -> Finding:
 def baseline(case: Case) -> Finding:
     r2, rmse = case.score("r2"), case.score("rmse") or 0
     if r2 is None:
-        return Finding("baseline", "not_checked", "The actual values do not vary.")
+        return Finding("baseline", "not_checked", "R² is too far below 0 to compute.")
     shown = METRICS["r2"].show(r2, 2)
     beats = Finding("baseline", "ok", f"The model beats predicting the mean (R² {shown}).")
     if r2 > 0.5:
@@ -176,13 +176,10 @@ def baseline(case: Case) -> Finding:
     if r2 > 0 and (usual.low is None or usual.low > 0) and not (strict.high or 1) < MAX_USELESS_R2:
         return beats
     sure = strict.high is not None and strict.high < MAX_USELESS_R2 and not (strict.low or 0) > 0.01
-    claim = (
-        "no better than"
-        if r2 <= 0 and sure
-        else "barely better than"
-        if sure or (usual.low or 0) > 0
-        else "not clearly better than"
-    )
+    if (usual.low or 0) > 0:
+        claim = "barely better than"
+    else:
+        claim = "no better than" if sure or r2 <= 0 else "not clearly better than"
     interval = (
         "" if usual.low is None else f" (95% interval {brief(usual.low)} to {brief(usual.high)})"
     )

@@ -58,10 +58,10 @@ def remarks(case: Case) -> Iterator[Finding]:
             share=0.5,
         )
     mape, wape = case.score("mape"), case.score("wape")
-    low, high = pairs.actual_range
     if mape is not None and wape is not None and len(pairs) > 2:
         zeros = len(pairs) - np.count_nonzero(pairs.actual)
-        if low < 0 < high:
+        negative = np.count_nonzero(pairs.actual < 0) / len(pairs)
+        if 0.01 < negative < 0.99 and pairs.actual_range[1] > 0:
             cause = "the actual values cross zero"
         elif zeros > len(pairs) / 20:
             cause = f"it leaves out the {percent(zeros / len(pairs))} of rows whose actual value is zero"
@@ -73,7 +73,7 @@ def remarks(case: Case) -> Iterator[Finding]:
             "mape_unreliable",
             "note",
             f"MAPE ({percent(mape, 3)}) is unreliable here: {cause}.",
-            advice="Use MAE or RMSE." if low < 0 else f"Use WAPE ({percent(wape, 3)}) or MAE.",
+            advice="Use MAE or RMSE." if negative else f"Use WAPE ({percent(wape, 3)}) or MAE.",
         )
 
 
@@ -96,6 +96,18 @@ def _exactness(case: Case, r2: float | None) -> str | None:
                 f"{percent(hits / len(pairs))} of the predictions equal their actual value exactly."
             )
     return None
+
+
+def narrow_intervals(promised: float | None, share: Estimate) -> Iterator[Finding]:
+    """For the prediction intervals that come in the file."""
+    if promised and share.high is not None and share.high < promised - 0.03:
+        yield Finding(
+            "narrow_intervals",
+            "note",
+            f"The {percent(promised)} prediction intervals hold only {percent(share.value)} of the actual values.",
+            advice="Check how the bounds were made, and widen them on held-out errors.",
+            share=0.02,
+        )
 
 
 def overfitting(in_sample: dict[str, Estimate], held_out: dict[str, Estimate]) -> Iterator[Finding]:

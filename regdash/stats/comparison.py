@@ -12,6 +12,7 @@ from regdash.stats.cloud import largest
 from regdash.stats.groups import bin_codes, by_group, equal_count_edges
 from regdash.stats.intervals import estimate
 from regdash.stats.sampling import CONFIDENCE, MIN_ROWS, Sample
+from regdash.stats.tails import tolerance_curve
 
 COMPARED = ("rmse", "mae")
 RANKED = ("rmse", "mae", "r2", "bias")
@@ -163,6 +164,8 @@ class Duel:
     """Bins of the two predictions' average, which favours neither."""
     mae_gaps: list[Estimate]
     """In each bin, a's MAE minus b's."""
+    curves: list[tuple[Floats, Floats]]
+    """Each one's tolerance curve."""
     deciding_rows: Integers
     """If RMSE and MAE disagree: the fewest of a's rows without which they would agree."""
 
@@ -189,5 +192,6 @@ def duel(a: Entrant, b: Entrant) -> Duel:
         b_closer=pairs.average(misses[0] > misses[1]),
         centres=np.array([group.centre for group in groups]),
         mae_gaps=[group.estimates["bias"] for group in groups],
+        curves=[tolerance_curve(sample.pairs) for sample in (first, second)],
         deciding_rows=deciding,
     )

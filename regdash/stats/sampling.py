@@ -173,7 +173,9 @@ class Sampling:
         sums = sums[:, self._occupied_periods]
         periods = sums.shape[1]
         stamps = min(self.rows, periods * self.stamps_per_period)
-        count = int(np.clip(round(0.2 * stamps ** (2 / 3)), 4, min(MAX_COSINE_TERMS, periods // 3)))
+        # Short series get up to twice the terms, or their intervals would be too wide to use.
+        wanted = max(0.2 * stamps ** (2 / 3), min(0.4 * stamps ** (2 / 3), 7))
+        count = int(np.clip(round(wanted), 4, min(MAX_COSINE_TERMS, periods // 3)))
         waves = np.arange(1, count + 1)
         cosines = (
             np.fft.rfft(sums, 2 * periods)[:, waves] * np.exp(-0.5j * np.pi * waves / periods)

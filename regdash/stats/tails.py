@@ -62,7 +62,9 @@ def standing_apart(pairs: Pairs, alpha: float) -> Integers:
                 depth - ranks
             ).astype(float)
             chance = np.minimum(chance, special.gammainc(ranks, reach))
-        clear = (chance * ranks < alpha) & (rate > 0) & (ordered[ranks - 1] > 1.15 * ordered[ranks])
+        # Counts and ratings leave gaps between errors too, so a crowd must stand further off.
+        apart = ordered[ranks - 1] > np.where(ranks > 10, 1.6, 1.1) * ordered[ranks]
+        clear = (chance * ranks < alpha) & (rate > 0) & apart
         found = max(found, int(ranks[clear].max(initial=0)))
     return largest(size, found) if found else np.empty(0, np.intp)
 

@@ -1,0 +1,25 @@
+"""The chart that shows each finding."""
+
+from collections.abc import Callable
+
+from regdash.analysis import ModelAnalysis
+from regdash.charts import groups, over_time, residuals
+from regdash.charts.figure import Chart
+from regdash.findings import Finding
+
+MAIN_CHARTS = ("predicted_vs_actual", "residuals", "distribution")
+CHARTS: dict[str, Callable[[ModelAnalysis], Chart | None]] = {
+    "predicted_vs_actual": residuals.predicted_vs_actual,
+    "residuals": residuals.residuals,
+    "distribution": residuals.distribution,
+    "calibration": residuals.calibration,
+    "spread": residuals.spread,
+    "weak_segment": groups.weak_segment,
+    "over_time": over_time.over_time,
+    "rolling": over_time.rolling,
+    "autocorrelation": over_time.autocorrelation,
+}
+
+
+def chart_for(finding: Finding, model: ModelAnalysis) -> Chart | None:
+    return CHARTS[finding.chart](model) if finding.chart else None

@@ -1,0 +1,110 @@
+"""Draw a cloud of points: every row as a marker, or a density with the unusual rows on top."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from regdash.charts.figure import (
+    FLAGGED,
+    HOVER_NUMBER,
+    MODEL,
+    Chart,
+    Spec,
+    as_dates,
+    axis,
+    dots,
+    faded,
+    figure,
+    literal,
+)
+from regdash.formatting import counted, exact
+from regdash.metrics.pairs import Integers
+from regdash.stats.cloud import GRID, Cloud
+
+
+@dataclass(frozen=True)
+class Labels:
+    x: str
+    y: str
+    row_word: str
+    numbers: Callable[[Integers], Integers]
+    dated: bool = False
+
+
+def scatter(
+    title: str, caption: str, cloud: Cloud, labels: Labels, overlays: list[Spec], **layout: Any
+) -> Chart:
+    traces = [*_density(cloud, labels), *_markers(cloud, labels), *overlays]
+    if cloud.density is not None:
+        caption += (
+            f" Shading shows all {counted(len(cloud.x))}; the most extreme are drawn as points."
+        )
+    if cloud.off_scale:
+        caption += f" Diamonds at the edge mark {counted(cloud.off_scale)} off the scale."
+    x, y = axis(labels.x, cloud.x_axis, dated=labels.dated), axis(labels.y, cloud.y_axis)
+    return Chart(title, caption, figure(traces, x, y, **layout), cloud)
+
+
+def _density(cloud: Cloud, labels: Labels) -> list[Spec]:
+    if cloud.density is None:
+        return []
+    edges = cloud.x_axis.edges(GRID)
+    shade = (cloud.density / max(cloud.density.max(), 1)) ** 0.4
+    scale = [[0, faded(MODEL, 0)], [0.003, faded(MODEL, 0.18)], [1, faded(MODEL, 1)]]
+    return [
+        {
+            "type": "heatmap",
+            "x": as_dates(edges) if labels.dated else edges,
+            "y": cloud.y_axis.edges(GRID),
+            "z": np.ceil(255 * shade).astype(np.uint8),
+            "zmin": 0,
+            "zmax": 255,
+            "colorscale": scale,
+            "showscale": False,
+            "hoverinfo": "skip",
+        }
+    ]
+
+
+def _markers(cloud: Cloud, labels: Labels) -> list[Spec]:
+    x, y = cloud.x[cloud.markers], cloud.y[cloud.markers]
+    numbers = labels.numbers(cloud.markers).astype(np.uint32)
+    beyond = cloud.x_axis.outside(x) | cloud.y_axis.outside(y)
+    few = len(x) <= 200
+    heading = f"<b>{labels.row_word.capitalize()} %{{customdata}}</b><br>"
+    x_name, y_name = literal(labels.x), literal(labels.y)
+    x_value = "%{x}" if labels.dated else f"%{{x:{HOVER_NUMBER}}}"
+    places = cloud.x_axis.pinned(x)
+
+    def trace(rows: np.ndarray, colour: str, hover: str, size: float) -> Spec:
+        across = as_dates(places[rows]) if labels.dated else places[rows]
+        return dots(
+            across,
+            cloud.y_axis.pinned(y[rows]),
+            colour,
+            heading + hover,
+            size,
+            customdata=numbers[rows],
+        )
+
+    traces = [
+        trace(
+            ~beyond,
+            faded(MODEL, 0.8 if few else 0.5),
+            f"{x_name}: {x_value}<br>{y_name}: %{{y:{HOVER_NUMBER}}}",
+            7 if few else 4.5,
+        )
+    ]
+    if beyond.any():
+        pinned = trace(beyond, FLAGGED, "%{text}<br>(off the scale)", 9)
+        pinned["marker"]["symbol"] = "diamond"
+        shown = as_dates(x[beyond]) if labels.dated else map(exact, x[beyond])
+        short = literal(labels.x, 40), literal(labels.y, 40)
+        pinned["text"] = [
+            f"{short[0]}: {a}<br>{short[1]}: {exact(b)}"
+            for a, b in zip(shown, y[beyond], strict=True)
+        ]
+        traces.append(pinned)
+    return traces

@@ -1,0 +1,203 @@
+"""The command line: `regdash serve` and `regdash report`.
+
+The heavy imports wait until a command needs them, so that help and usage errors are instant.
+"""
+
+import argparse
+import os
+import sys
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import fields
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+from regdash.errors import InputError
+from regdash.formatting import printable
+
+_ROLES = {
+    "actual": "the column of actual values",
+    "time": "the column of dates or steps ('' turns the guess off)",
+    "series": "the column that tells time series apart",
+    "cutoff": "the column of forecast origins or horizons",
+    "cluster": "the column of groups whose rows are related",
+    "weight": "the column of weights",
+    "model": "the column that names the model, in a long table",
+}
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="regdash", description="How good a regression model is, and what is wrong with it."
+    )
+    commands = parser.add_subparsers(dest="command", required=True)
+    serve = commands.add_parser("serve", help="open the dashboard (the default)")
+    serve.add_argument("file", nargs="?", help="a file to open; - for standard input")
+    serve.add_argument(
+        "--port", type=int, metavar="N", help="default: the first free port from 8501"
+    )
+    serve.add_argument("--no-browser", action="store_true", help="do not open a browser")
+
+    report = commands.add_parser(
+        "report", help="write a report", description="Roles that are left out are guessed."
+    )
+    report.add_argument(
+        "file", help="CSV or other text, Excel, Parquet or JSON; - for standard input"
+    )
+    report.add_argument(
+        "--format",
+        choices=("text", "json", "html"),
+        help="default: by the output's extension, else text",
+    )
+    report.add_argument("--output", type=Path, metavar="PATH", help="default: standard output")
+    columns = report.add_argument_group("columns")
+    for role, meaning in _ROLES.items():
+        columns.add_argument(f"--{role}", metavar="C", help=meaning)
+    columns.add_argument(
+        "--predicted", action="append", metavar="C", help="a column of predictions; may be repeated"
+    )
+    columns.add_argument(
+        "--fit",
+        action="append",
+        metavar="C",
+        help="fit a linear model on this column; may be repeated",
+    )
+    columns.add_argument(
+        "--predictors", type=int, metavar="K", help="the predictor count, for adjusted R²"
+    )
+    rows = report.add_argument_group("rows")
+    rows.add_argument(
+        "--filter",
+        action="append",
+        metavar="RULE",
+        help="such as region=north or 'size>=3'; may be repeated",
+    )
+    rows.add_argument(
+        "--set-aside",
+        action="append",
+        type=int,
+        default=[],
+        metavar="N",
+        help="leave out this line; may be repeated",
+    )
+    rows.add_argument("--predictions", type=Path, metavar="FILE", help="a second file to join")
+    rows.add_argument(
+        "--key",
+        action="append",
+        metavar="C",
+        help="the column to join on, or OURS=THEIRS; may be repeated",
+    )
+    reading = report.add_argument_group("reading")
+    reading.add_argument("--sheet", metavar="NAME")
+    reading.add_argument("--separator", metavar="S", help="comma, semicolon, tab, pipe or space")
+    reading.add_argument("--decimal", metavar="D", help="point or comma")
+    reading.add_argument(
+        "--header", type=int, metavar="N", help="the line with the column names; 0 for none"
+    )
+    reading.add_argument("--date-order", choices=("dmy", "mdy"))
+    return parser
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    given = list(sys.argv[1:] if arguments is None else arguments)
+    if not given or given[0] not in ("serve", "report", "-h", "--help"):
+        given.insert(0, "serve")
+    options = vars(_parser().parse_args(given))
+    try:
+        (_serve if options.pop("command") == "serve" else _report)(**options)
+    except InputError as error:
+        print(f"regdash: {printable(str(error))}", file=sys.stderr)
+        return 2
+    except BrokenPipeError:
+        # The reader, such as `head`, has had enough; keep the exit from flushing again.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except KeyboardInterrupt:
+        return 130
+    return 0
+
+
+def _contents(file: str) -> tuple[bytes, str]:
+    from regdash.data.limits import MAX_BYTES
+    from regdash.data.read import file_bytes
+
+    if file == "-":
+        return sys.stdin.buffer.read(MAX_BYTES + 1), "standard input"
+    return file_bytes(Path(file)), Path(file).name
+
+
+def _serve(file: str | None, port: int | None, no_browser: bool) -> None:
+    from regdash.ui.server import serve
+
+    if port is not None and not 0 < port < 65_536:
+        raise InputError("The port must be a number from 1 to 65535.")
+    serve(_contents(file) if file else None, port, browser=not no_browser)
+
+
+def _report(file: str, format: str | None, output: Path | None, **choices: Any) -> None:
+    from regdash.analysis import analyze
+    from regdash.data.read import read_bytes
+    from regdash.data.table import ReadOptions
+    from regdash.report.data import as_json
+
+    if output:
+        _check_not_an_input(
+            output, sys.stdin.fileno() if file == "-" else file, choices["predictions"]
+        )
+        format = format or {".json": "json", ".html": "html", ".htm": "html"}.get(
+            output.suffix.lower()
+        )
+    options = ReadOptions(**{field.name: choices.pop(field.name) for field in fields(ReadOptions)})
+    analysis = analyze(read_bytes(*_contents(file), options, _show_progress), **choices)
+    writers = {
+        "text": analysis.to_text,
+        "html": analysis.to_html,
+        "json": lambda: as_json(analysis),
+    }
+    content = writers[format or "text"]().encode(errors="replace")
+    if output:
+        _write_whole(output, content)
+    else:
+        sys.stdout.buffer.write(content)
+        sys.stdout.flush()
+    if output or format in ("json", "html"):
+        for doubt in analysis.doubts:
+            print(f"regdash: {printable(doubt)}", file=sys.stderr)
+
+
+def _show_progress(fraction: float) -> None:
+    if sys.stderr.isatty():
+        print(
+            f"\rReading: {fraction:.0%}" if fraction < 0.99 else "\r" + " " * 14,
+            end="\r",
+            file=sys.stderr,
+            flush=True,
+        )
+
+
+def _check_not_an_input(output: Path, *inputs: str | int | Path | None) -> None:
+    for source in inputs:
+        with suppress(OSError):  # a file that is not there cannot be overwritten
+            if (
+                source is not None
+                and output.is_file()
+                and os.path.samestat(output.stat(), os.stat(source))
+            ):  # noqa: PTH116
+                raise InputError(f"The output {output} is the input file. Choose another name.")
+
+
+def _write_whole(path: Path, content: bytes) -> None:
+    """Write beside the target and then rename, so that a failure leaves no partial file."""
+    try:
+        if path.exists() and not path.is_file():  # a pipe or device must not be replaced
+            path.write_bytes(content)
+            return
+        target = path.resolve()
+        with TemporaryDirectory(dir=target.parent, prefix=".regdash-") as folder:
+            draft = Path(folder, "report")
+            draft.write_bytes(content)
+            if target.exists():
+                draft.chmod(target.stat().st_mode)
+            draft.replace(target)
+    except OSError as error:
+        raise InputError(f"Cannot write {path}: {error.strerror}. Choose another place.") from None

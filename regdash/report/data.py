@@ -1,0 +1,155 @@
+"""The results as plain data and strict JSON."""
+
+import json
+import math
+from dataclasses import asdict
+from typing import Any
+
+import numpy as np
+
+from regdash.analysis import Analysis, ModelAnalysis
+from regdash.data.settings import OPTIONAL_ROLES
+from regdash.data.table import LeftOut
+from regdash.findings import Finding
+from regdash.metrics.formulas import Estimate
+from regdash.report import cards, tables
+
+Json = dict[str, Any]
+MAX_LISTED_ROWS = 1000
+
+
+def as_json(analysis: Analysis) -> str:
+    return json.dumps(as_dict(analysis), indent=2, ensure_ascii=False, allow_nan=False) + "\n"
+
+
+def as_dict(analysis: Analysis) -> Json:
+    settings, account = analysis.settings, analysis.table.account
+    return _plain(
+        {
+            "actual": settings.actual,
+            "rows": len(analysis.table),
+            "notes": analysis.notes,
+            "roles": {role: getattr(settings, role) or None for role in OPTIONAL_ROLES},
+            "filter": [condition.label for condition in settings.filter],
+            "set_aside": settings.set_aside,
+            "reading": {
+                "row_numbers": account.row_word,
+                "assumptions": tables.assumptions(analysis),
+                "doubts": analysis.doubts,
+                "left_out": list(map(_left_out, account.left_out)),
+            },
+            "models": [_model(analysis, model) for model in analysis.models],
+            "leaderboard": _leaderboard(analysis),
+            "comparisons": [
+                asdict(pair) | {"verdict": cards.comparison_verdict(pair)}
+                for pair in analysis.comparisons
+            ],
+            "fit": _fit(analysis),
+        }
+    )
+
+
+def _plain(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {key: _plain(item) for key, item in value.items()}
+    if isinstance(value, list | tuple | np.ndarray):
+        return [_plain(item) for item in value]
+    value = value.item() if isinstance(value, np.generic) else value
+    return None if isinstance(value, float) and not math.isfinite(value) else value
+
+
+def _estimates(found: dict[str, Estimate] | None) -> Json | None:
+    return found and {key: asdict(estimate) for key, estimate in found.items()}
+
+
+def _left_out(part: LeftOut) -> Json:
+    return {
+        "reason": part.reason,
+        "count": len(part.numbers),
+        "rows": part.numbers[:MAX_LISTED_ROWS],
+    }
+
+
+def _finding(finding: Finding) -> Json:
+    said = {
+        name: getattr(finding, name) for name in ("id", "status", "headline", "evidence", "advice")
+    }
+    return said | {"rows": finding.rows[:MAX_LISTED_ROWS]}
+
+
+def _model(analysis: Analysis, model: ModelAnalysis) -> Json:
+    whole = analysis.with_all_rows
+    return {
+        "name": model.name,
+        "rows": len(model),
+        "verdict": model.verdict,
+        "left_out": list(map(_left_out, model.rows.dataset.left_out)),
+        "metrics": _estimates(model.metrics),
+        "cross_validated": _estimates(model.cross_validated),
+        "metrics_with_set_aside_rows": _estimates(whole[model.name].estimates if whole else None),
+        "findings": list(map(_finding, model.findings)),
+        "weak_segments": [
+            {"label": segment.label, "columns": segment.columns}
+            | {name: value for name, value in vars(segment).items() if name != "conditions"}
+            for segment in model.segments.weak or []
+        ],
+        "split": [
+            {"label": condition.label, "rows": group.rows, "metrics": _estimates(group.estimates)}
+            for condition, group in model.segments.split
+        ],
+        "time": _time(model),
+        "prediction_intervals": [
+            asdict(found.bounds)
+            | {
+                "rows": found.rows,
+                "coverage": asdict(found.share),
+                "width": found.width,
+                "crossed": found.crossed,
+            }
+            for found in model.coverage
+        ],
+    }
+
+
+def _time(model: ModelAnalysis) -> Json | None:
+    if not model.over_time:
+        return None
+    stretch = model.over_time.stretch(None)
+    season = stretch.timeline.season
+    naive, seasonal = stretch.skill(None), stretch.skill(season) if season else None
+    return {
+        "skill_against_naive": naive and naive.value,
+        "skill_against_seasonal_naive": seasonal and seasonal.value,
+        "season": season,
+        "by_horizon": [
+            {"horizon": group.centre, "rows": group.rows, "mae": asdict(group.estimates["mae"])}
+            for group in stretch.by_horizon
+        ],
+    }
+
+
+def _leaderboard(analysis: Analysis) -> Json | None:
+    if len(analysis.models) < 2:
+        return None
+    board = analysis.leaderboard
+    return {
+        "verdict": cards.leaderboard_verdict(analysis),
+        "rows": board.rows,
+        "models": [
+            {"name": name, "metrics": _estimates(found)} for name, found in board.scores.items()
+        ],
+        "baseline": _estimates(board.baseline),
+        "unranked": list(board.unranked),
+    }
+
+
+def _fit(analysis: Analysis) -> Json | None:
+    if not (fit := analysis.fit):
+        return None
+    return {
+        "residual_sd": fit.solved.residual_sd,
+        "coefficients": list(map(asdict, fit.coefficients)),
+        "standard_errors": fit.errors[-1].method,
+        "baselines": fit.baselines,
+        "folds": fit.folds if fit.can_cross_validate else None,
+    }
