@@ -85,31 +85,37 @@ def guess_model_column(table: Table, actual: str, predicted: str) -> str | None:
     return None
 
 
-def observation_ids(table: Table, model: str, actual: str, predicted: tuple[str, ...]) -> Integers:
-    """Number the observations of a long table, so that each model's rows can be matched up."""
+def observation_columns(
+    table: Table, model: str, actual: str, predicted: tuple[str, ...]
+) -> tuple[list[str], Integers]:
+    """The columns that, with the actual, identify a long table's observations; and their key."""
     models = table.codes(model)[0]
-    first, second = (
-        np.flatnonzero(models == code)
-        for code in np.argsort(-np.bincount(models + 1, minlength=3)[1:])[:2]
-    )
-    key = table.codes(actual)[0].astype(np.int64) + 1
+    largest = np.argsort(-np.bincount(models + 1, minlength=3)[1:], kind="stable")[:2]
+    first, second = (np.flatnonzero(models == code) for code in largest)
+
+    def overlap(key: Integers) -> float:
+        return np.isin(key[second], key[first]).sum() / max(len(second), 1)
+
+    key, used = table.codes(actual)[0].astype(np.int64) + 1, []
+    # Ratings and counts repeat by chance, and then only an id can show that the rows do.
+    few_values = len(table.codes(actual)[1]) < len(first) / 2
     for name in [name for name in table.columns if name not in (model, actual, *predicted)][:12]:
         codes = table.codes(name)[0].astype(np.int64) + 1
         joint = pd.factorize(key * (codes.max() + 1) + codes)[0]
         # Columns that differ between models, such as their errors, do not identify observations.
-        if (
-            len(second)
-            and np.isin(joint[second], joint[first]).mean()
-            >= 0.9 * np.isin(key[second], key[first]).mean()
-        ):
-            key = joint
-        elif (
-            names.is_identifier(name)
-            and len(table.codes(name)[1]) > 0.9 * len(table)
-            and len(table.codes(actual)[1]) < len(first) / 2
-        ):
-            key = joint  # with so few actual values, only ids could show that rows repeat
-    repeat = pd.Series(key).groupby([key, models]).cumcount().to_numpy()
+        if overlap(joint) >= 0.9 * overlap(key) or (few_values and _is_own_id(table, name)):
+            key, used = joint, [*used, name]
+    return used, key
+
+
+def _is_own_id(table: Table, name: str) -> bool:
+    return names.is_identifier(name) and name != "index" and len(table.codes(name)[1]) == len(table)
+
+
+def observation_ids(table: Table, model: str, actual: str, predicted: tuple[str, ...]) -> Integers:
+    """Number the observations of a long table, so that each model's rows can be matched up."""
+    key = observation_columns(table, model, actual, predicted)[1]
+    repeat = pd.Series(key).groupby([key, table.codes(model)[0]]).cumcount().to_numpy()
     return pd.factorize(key * (repeat.max() + 1) + repeat)[0]
 
 

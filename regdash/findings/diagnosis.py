@@ -68,7 +68,13 @@ def _run_checks(
     if case.pairs.actual_range[0] == case.pairs.actual_range[1]:
         found["bias"] = patterns.bias(case)
         return "The actual values do not vary."
-    for check in (patterns.baseline, patterns.bias, patterns.slope, patterns.curvature, patterns.uneven_spread):
+    for check in (
+        patterns.baseline,
+        patterns.bias,
+        patterns.slope,
+        patterns.curvature,
+        patterns.uneven_spread,
+    ):
         finding = check(case)
         found[finding.id] = finding
     _fold_patterns(case, found)

@@ -13,6 +13,10 @@ from regdash.stats.intervals import DOMINATED
 from regdash.stats.sampling import MIN_ROWS
 
 HEADLINE = ("rmse", "mae", "mse", "r2", "mape", "rmsle", "adjusted_r2", "bias")
+DERIVED_COLUMN = (
+    "This column seems to be worked out from the actual value or the error, so even a perfect "
+    "model would show a pattern against it."
+)
 INTERVALS_COVER = (
     "Intervals cover the luck of which rows were sampled, not of retraining the model."
 )

@@ -189,7 +189,7 @@ def skill(model: ModelAnalysis, series: str | None = None, season: int | None = 
     if not model.over_time:
         return []
     stretch, rows = model.over_time.stretch(series), []
-    season = season or stretch.timeline.season
+    season = stretch.timeline.season if season is None else season
     for label, lag in [
         ("The previous value", None),
         *[(f"The value {season} steps earlier", season)] * bool(season),

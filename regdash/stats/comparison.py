@@ -60,6 +60,8 @@ def _same_rows(entrants: list[Entrant]) -> bool:
 
 def shared_rows(entrants: list[Entrant]) -> list[Integers]:
     """For each entrant, its rows for the observations that all have, in one order."""
+    if _same_rows(entrants):
+        return [np.arange(len(entrant.sample)) for entrant in entrants]
     size = max(int(entrant.observations.max()) for entrant in entrants) + 1
     places = np.full((len(entrants), size), -1, np.int32)
     for place, entrant in zip(places, entrants, strict=True):
@@ -167,7 +169,8 @@ class Duel:
     curves: list[tuple[Floats, Floats]]
     """Each one's tolerance curve."""
     deciding_rows: Integers
-    """If RMSE and MAE disagree: the fewest of a's rows without which they would agree."""
+    """If RMSE and MAE disagree: the fewest rows without which they would agree, as positions among
+    the rows of the model that MAE favours."""
 
 
 def duel(a: Entrant, b: Entrant) -> Duel:
@@ -186,7 +189,7 @@ def duel(a: Entrant, b: Entrant) -> Duel:
     if np.sign(total := excess.sum()) * np.sign(gaps.pairs.mean(terms.error)) < 0:
         worst = largest(excess * np.sign(total), max(1, len(pairs) // 2))
         enough = np.cumsum(excess[worst] * np.sign(total)) >= abs(total)
-        deciding = shared_rows([a, b])[0][worst[: int(enough.argmax()) + 1]]
+        deciding = shared_rows([a, b])[int(total < 0)][worst[: int(enough.argmax()) + 1]]
     return Duel(
         a_closer=pairs.average(misses[0] < misses[1]),
         b_closer=pairs.average(misses[0] > misses[1]),

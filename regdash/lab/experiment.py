@@ -1,0 +1,106 @@
+"""Outliers at scale: plant some in simulated rows, or in a copy of the loaded ones."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from regdash.lab.picture import score, shares
+from regdash.memo import lazy
+from regdash.metrics import terms
+from regdash.metrics.pairs import Floats, Integers, Pairs
+from regdash.stats.cloud import Cloud, axis_for, cloud
+from regdash.stats.least_squares import absolute_line, squares_line
+from regdash.stats.sampling import spread_over
+
+ROW_CHOICES = (20, 50, 100, 200, 500, 1000, 10_000, 100_000)
+MAX_SIZE = 30
+
+
+@dataclass(frozen=True, eq=False)
+class Experiment:
+    x: Floats
+    """The fixed predictions, and the input when refitting."""
+    actual: Floats
+    source_rows: Integers
+    outliers: int
+    size: float
+    """Of each outlier, in multiples of the RMSE without any."""
+    refit: bool
+
+    @lazy
+    def planted(self) -> Integers:
+        """Among the higher predictions, where an outlier can tilt a line."""
+        order = np.argsort(-self.x, kind="stable")[: max(self.outliers, len(self.x) // 3)]
+        return np.random.RandomState(1).permutation(order)[: self.outliers]
+
+    @lazy
+    def _unit(self) -> float:
+        return score(Pairs(self.actual, self.x), "rmse") or 1.0
+
+    def at(self, size: float) -> Pairs:
+        actual = self.actual.copy()
+        actual[self.planted] += size * self._unit
+        intercept, slope = squares_line(self.x, actual) if self.refit else (0, 1)
+        return Pairs(actual, intercept + slope * self.x)
+
+    @lazy
+    def before(self) -> Pairs:
+        return self.at(0)
+
+    @lazy
+    def after(self) -> Pairs:
+        return self.at(self.size)
+
+    @lazy
+    def outlier_shares(self) -> tuple[float, float]:
+        """Of the absolute and of the squared error."""
+        absolute, squared = (
+            shares(self.after, term)[self.planted].sum()
+            for term in (terms.absolute_error, terms.squared_error)
+        )
+        return float(absolute), float(squared)
+
+    @lazy
+    def lines(self) -> list[tuple[float, float]]:
+        """The least-squares line, then the least-absolute one."""
+        return [fit(self.x, self.after.actual) for fit in (squares_line, absolute_line)]
+
+    @lazy
+    def cloud(self) -> Cloud:
+        actual = self.after.actual
+        return cloud(self.x, actual, axis_for(self.x), axis_for(actual, full=True), self.planted)
+
+    @lazy
+    def growth(self) -> tuple[Floats, dict[str, Floats]]:
+        """Outlier sizes, and at each one every metric as a multiple of its value without them."""
+        sizes = np.unique([*np.linspace(0, MAX_SIZE, 11), self.size])
+        trials = [self.at(size) for size in sizes]
+        return sizes, {
+            key: np.array(
+                [
+                    (score(pairs, key) or np.nan) / (score(self.before, key) or np.nan)
+                    for pairs in trials
+                ]
+            )
+            for key in ("mse", "rmse", "mae")
+        }
+
+
+def experiment(
+    loaded: Pairs | None, rows: int, noise: float, outliers: int, size: float, refit: bool
+) -> Experiment:
+    """`noise` is a standard deviation; on loaded rows it is added, in multiples of their RMSE."""
+    # RandomState's stream is frozen, so a link shows the same rows in every release.
+    random = np.random.RandomState(0)
+    if loaded is None:
+        picked = np.arange(rows)
+        x = base = random.uniform(10, 50, rows)
+    else:
+        picked = spread_over(len(loaded), rows)
+        x, base, noise = (
+            loaded.predicted[picked],
+            loaded.actual[picked],
+            noise * (score(loaded, "rmse") or 0),
+        )
+    actual = base + noise * random.normal(size=len(x))
+    return Experiment(x, actual, picked, min(outliers, len(x) // 2), size, refit)

@@ -1,0 +1,151 @@
+"""The lessons. Links name them by key, so keys must stay as they are."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from regdash.lab import pictures
+from regdash.lab.picture import Picture
+from regdash.lab.scene import Mode, Points, Scene
+
+
+@dataclass(frozen=True)
+class Lesson:
+    label: str
+    question: str
+    task: str
+    picture: Callable[[Scene], Picture]
+    points: Points
+    selected: int
+    mode: Mode = "score"
+    cards: tuple[str, ...] = ("mae", "rmse", "mse", "r2")
+    knob: str = ""
+    """The label of the lesson's own control."""
+    knob_steps: int = 1
+
+
+_SCATTER = (
+    (2, 3),
+    (4, 3.2),
+    (6, 7.1),
+    (8, 7),
+    (10, 10.8),
+    (12, 10.9),
+    (14, 15),
+    (16, 15.3),
+    (18, 18.9),
+)
+FREE_PLAY = "free"
+
+LESSONS = {
+    FREE_PLAY: Lesson(
+        "Free play",
+        "",
+        "Drag a point far from the line, and watch its square swamp the rest.",
+        pictures.outlier,
+        _SCATTER,
+        selected=2,
+    ),
+    "outlier": Lesson(
+        "1 Outlier",
+        "If one error doubles, which grows more: MAE or MSE?",
+        "Drag the ringed point up to an error of 5, then 10.",
+        pictures.outlier,
+        _SCATTER,
+        selected=2,
+    ),
+    "centre": Lesson(
+        "2 Mean, median",
+        "You get one guess for all the points. Which guess is best for MSE, and which for MAE?",
+        "Drag the ringed point to the top, and see which line follows.",
+        pictures.centre,
+        ((3, 4), (5.5, 7), (8, 5), (10.5, 8.5), (13, 3), (15.5, 6), (18, 6.5)),
+        selected=3,
+        mode="refit",
+    ),
+    "swap": Lesson(
+        "3 Swap",
+        "Model A wins on MAE. Must it win on RMSE too?",
+        "Drag the ringed point to the top.",
+        pictures.swap,
+        ((2, 2.3), (4, 3.8), (6, 6.6), (8, 8.2), (10, 9.7), (12, 12.4), (14, 13.9), (16, 16.3)),
+        selected=2,
+    ),
+    "ratios": Lesson(
+        "4 RMSLE",
+        "One prediction misses 1 by 1, and one misses 10 by 1. Are they equally bad?",
+        "Slide the ringed point along the line, keeping its stick the same length.",
+        pictures.ratios,
+        ((2, 1), (11, 10)),
+        selected=0,
+        cards=("rmse", "rmsle_plain", "rmsle", "mae"),
+    ),
+    "percentages": Lesson(
+        "5 MAPE",
+        "What happens to MAPE as one actual value nears zero?",
+        "Drag the ringed point down, almost to the bottom.",
+        pictures.percentages,
+        ((4, 3), (6, 7.5), (8, 6.5), (10, 12), (12, 10.5), (14, 16), (16, 14.5)),
+        selected=0,
+        cards=("mape", "wape", "mae", "rmse"),
+    ),
+    "explained": Lesson(
+        "6 R²",
+        "Can R² be negative?",
+        "Shift the model up until its squares outweigh the mean's.",
+        pictures.explained,
+        ((5, 6), (7, 6.2), (9, 10.2), (11, 9.8), (13, 14), (15, 14.2)),
+        selected=2,
+        cards=("r2", "rss", "tss", "rmse"),
+        knob="Shift the model by",
+        knob_steps=6,
+    ),
+    "junk": Lesson(
+        "7 Adjusted R²",
+        "What happens to R² when you add predictors that are pure noise?",
+        "Add them one at a time.",
+        pictures.junk,
+        (
+            (2, 6),
+            (3.5, 3),
+            (5, 8.5),
+            (6.5, 5),
+            (8, 11),
+            (9.5, 7),
+            (11, 12.5),
+            (12.5, 8.5),
+            (14, 15),
+            (15.5, 11),
+            (17, 16.5),
+            (18.5, 13),
+        ),
+        selected=4,
+        mode="refit",
+        cards=("r2", "adjusted_r2", "rmse", "mae"),
+        knob="Useless predictors",
+        knob_steps=pictures.MAX_JUNK + 1,
+    ),
+    "quartet": Lesson(
+        "8 Anscombe",
+        "Four data sets have the same line, RMSE and R². Is the line equally good for each?",
+        "Step through the sets and watch the cards.",
+        pictures.quartet,
+        pictures.ANSCOMBE[0],
+        selected=2,
+        mode="refit",
+        knob="Data set",
+        knob_steps=len(pictures.ANSCOMBE),
+    ),
+}
+
+
+def starting_scene(key: str, mode: Mode | None = None, knob: int = 0) -> Scene:
+    lesson = LESSONS[key]
+    points = pictures.ANSCOMBE[knob] if lesson.picture is pictures.quartet else lesson.points
+    return Scene(key, mode or lesson.mode, points, lesson.selected, knob)
+
+
+def is_valid(scene: Scene) -> bool:
+    lesson = LESSONS.get(scene.lesson)
+    if lesson is None or not 0 <= scene.knob < lesson.knob_steps:
+        return False
+    return scene.lesson == FREE_PLAY or scene.mode == lesson.mode

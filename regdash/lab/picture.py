@@ -1,0 +1,121 @@
+"""What the lab draws for a scene: lines on the plot, and the small panels beside it."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+import numpy as np
+
+from regdash.formatting import percent
+from regdash.lab.scene import HIGH, LOW, Scene
+from regdash.metrics import METRICS
+from regdash.metrics.functions import evaluate
+from regdash.metrics.pairs import Block, Floats, Pairs, Term
+
+Colour = Literal["model", "rival", "reference", "trend", "absolute", "squared"]
+Panel = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Line:
+    """Predictions along a straight line, or with `values` one for each point."""
+
+    label: str
+    colour: Colour
+    intercept: float = 0
+    slope: float = 1
+    values: list[float] | None = None
+    sticks: bool = False
+    squares: bool = False
+    dashed: bool = False
+
+    def at(self, x: Floats) -> Floats:
+        return np.array(self.values) if self.values else self.intercept + self.slope * x
+
+
+@dataclass(frozen=True, eq=False)
+class Picture:
+    pairs: Pairs
+    """What the cards score."""
+    lines: list[Line]
+    panels: Callable[[], list[Panel]]
+    answer: Callable[[], str] = str
+    captions: dict[str, str] = field(default_factory=dict)
+    """A word under some of the cards."""
+    x_label: str = "Input"
+
+
+def score(pairs: Pairs, key: str) -> float | None:
+    return METRICS[key].formula.evaluate(pairs).value
+
+
+def shown(pairs: Pairs, key: str) -> str:
+    value = score(pairs, key)
+    return "undefined" if value is None else METRICS[key].show(value)
+
+
+def shares(pairs: Pairs, term: Term) -> Floats:
+    """Each row's part in a metric's total."""
+    with np.errstate(all="ignore"):
+        values = np.nan_to_num(term(Block(pairs, slice(None))), posinf=0)
+    return values / (values.sum() or 1)
+
+
+def bar(label: str, colour: Colour, parts: Floats, text: str) -> Panel:
+    return {"label": label, "colour": colour, "parts": parts.round(4).tolist(), "text": text}
+
+
+def share_bars(scene: Scene, pairs: Pairs, rows: Sequence[tuple[str, Colour, Term]]) -> Panel:
+    bars = []
+    for label, colour, term in rows:
+        parts = shares(pairs, term)
+        bars.append(bar(label, colour, parts, f"ringed point: {percent(parts[scene.selected])}"))
+    return {"title": "Each point's share of the total", "bars": bars}
+
+
+def curves(
+    title: str,
+    x_label: str,
+    grid: Floats,
+    pairs_at: Callable[[float], Pairs],
+    colours: dict[str, Colour],
+    y_range: tuple[float, float],
+    marks: dict[str, float],
+) -> Panel:
+    """Metrics as something varies. `marks` says where each metric's marker sits."""
+    scores = [evaluate(pairs_at(float(x)), colours) for x in grid]
+    series = [
+        {
+            "label": METRICS[key].label,
+            "colour": colour,
+            "line": [
+                [round(float(x), 3), round(s[key].value or 0, 3)]
+                for x, s in zip(grid, scores, strict=True)
+                if s[key].value is not None
+            ],
+            "dots": [[marks[key], value]]
+            if (value := score(pairs_at(marks[key]), key)) is not None
+            else [],
+        }
+        for key, colour in colours.items()
+    ]
+    return {
+        "title": title,
+        "xLabel": x_label,
+        "x": [float(grid[0]), float(grid[-1])],
+        "y": y_range,
+        "series": series,
+    }
+
+
+def thumbnail(title: str, scene: Scene, line: Line) -> Panel:
+    ends = np.array([LOW, HIGH])
+    series = [
+        {
+            "colour": line.colour,
+            "line": np.column_stack([ends, line.at(ends)]).tolist(),
+            "dots": [],
+        },
+        {"colour": "model", "line": [], "dots": scene.points},
+    ]
+    return {"title": title, "small": True, "x": [LOW, HIGH], "y": [2, 14], "series": series}

@@ -1,0 +1,119 @@
+"""Text, tables, cards and charts as the pages draw them. Users' text is escaped here."""
+
+import html
+import re
+from collections.abc import Sequence
+from typing import Any
+
+import streamlit as st
+
+from regdash.charts.figure import CONFIG, Chart
+from regdash.report.cards import Card
+from regdash.report.tables import Rows
+
+# Streamlit turns these into links, emoji or arrows even when they are escaped.
+_UNESCAPABLE = re.compile(r"://|www\.|@|:[\w+/-]+[:\[]|->|<-|--|[<>~]=|:streamlit")
+
+
+def literal(text: str) -> str:
+    """Markdown that shows `text` as it is."""
+
+    def escaped(found: re.Match[str]) -> str:
+        word = found[0]
+        if _UNESCAPABLE.search(word):
+            fence = "`" * (1 + max(map(len, re.findall("`+", word)), default=0))
+            return f"{fence} {word} {fence}"
+        return re.sub(r"[!-/:-@\[-`{-~]", r"\\\g<0>", word)
+
+    return re.sub(r"[^\s“”]+", escaped, " ".join(text.split()))
+
+
+def prose(text: str, style: str = "plain", place: Any = st) -> None:
+    """A paragraph of literal text, in one of the styles of style.css."""
+    place.html(f'<p class="regdash-{style}">{html.escape(text)}</p>')
+
+
+def bullets(items: Sequence[str]) -> None:
+    st.html(
+        f'<ul class="regdash-list">{"".join(f"<li>{html.escape(item)}</li>" for item in items)}</ul>'
+    )
+
+
+def table(rows: Rows) -> None:
+    def row(cells: list[str], tag: str) -> str:
+        marked = (
+            f"<{tag}{' class=long' * (len(cell) > 34)}>{html.escape(cell)}</{tag}>"
+            for cell in cells
+        )
+        return f"<tr>{''.join(marked)}</tr>"
+
+    if rows:
+        body = "".join(row(cells, "td") for cells in rows[1:])
+        st.html(
+            f'<div class="regdash-table"><table><thead>{row(rows[0], "th")}</thead><tbody>{body}</tbody></table></div>'
+        )
+
+
+def card_grid() -> Any:
+    return st.grid(4, min_column_width=150, gap="xsmall", key="cards")
+
+
+def cards(found: Sequence[Card]) -> None:
+    grid = card_grid()
+    for card in found:
+        grid.metric(
+            card.label,
+            card.value,
+            delta_description=literal(card.detail),
+            help=card.help,
+            border=True,
+            height="stretch",
+        )
+
+
+def chart(drawn: Chart | None, key: str, place: Any = st, *, selectable: bool = False) -> Any:
+    """Returns the selection, if the chart is selectable."""
+    if drawn is None:
+        return None
+    box = place.container(gap="xxsmall")
+    prose(drawn.title, "title", box)
+    layout = drawn.figure["layout"] | (
+        {"dragmode": "select", "selectdirection": "d"} if selectable else {}
+    )
+    event = box.plotly_chart(
+        drawn.figure | {"layout": layout},
+        key=f"chart.{key}",
+        config=CONFIG,
+        height=layout["height"],
+        alt=f"{drawn.title}. {drawn.caption}",
+        on_select="rerun" if selectable else "ignore",
+        selection_mode=("points", "box"),
+    )
+    prose(drawn.caption, "quiet", box)
+    return event.selection if selectable else None
+
+
+def chart_grid(columns: int) -> Any:
+    return st.grid(columns, min_column_width=280, gap="medium" if columns < 3 else "small")
+
+
+def number_formats(frame: Any) -> dict[str, Any]:
+    """Column settings that keep very small or large numbers legible, and dates free of a clock."""
+    formats = {}
+    for name, cells in frame.items():
+        if (
+            cells.dtype.kind == "f"
+            and not 0.01 < cells.abs().max() < 1e15
+            and cells.abs().max() > 0
+        ):
+            formats[name] = st.column_config.NumberColumn(format="scientific")
+        elif cells.dtype.kind == "M" and (cells.dropna() == cells.dropna().dt.normalize()).all():
+            formats[name] = st.column_config.DateColumn(format="YYYY-MM-DD")
+    return formats
+
+
+def preview(frame: Any) -> None:
+    """The first rows of a table, under their numbers in the source."""
+    head = frame.iloc[:8, :100]
+    head = head.astype({name: "str" for name, dtype in head.dtypes.items() if dtype.kind == "O"})
+    st.dataframe(head, column_config=number_formats(head))

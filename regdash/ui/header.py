@@ -1,0 +1,60 @@
+"""The top of every page: which data, which model, what is left out, and sharing."""
+
+import streamlit as st
+
+from regdash.analysis import Analysis, ModelAnalysis
+from regdash.data.examples import EXAMPLES
+from regdash.formatting import counted, shortened
+from regdash.report import cards
+from regdash.ui import share, widgets
+from regdash.ui.elements import prose
+from regdash.ui.session import Session, current
+
+
+def start(*, one_model: bool = True) -> tuple[Analysis, ModelAnalysis]:
+    """Draw the header of a page about the data. Raises InputError if nothing can be scored."""
+    session = current()
+    with st.spinner("Preparing the rows"):
+        analysis = session.analysis()
+    model, several = chosen_model(analysis), len(analysis.models) > 1
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+        scope = (
+            cards.scope(analysis, model) if one_model else counted(len(analysis.models), "model")
+        )
+        prose(f"{data_name(session, analysis)} · {scope}", "quiet", st.container(key="scope"))
+        if several and one_model:
+            names = [each.name for each in analysis.models]
+            widgets.select(
+                "Model", "model", names, model.name, label_visibility="collapsed", width=190
+            )
+        share.controls(analysis, model)
+    cautions(session, analysis)
+    return analysis, model
+
+
+def chosen_model(analysis: Analysis) -> ModelAnalysis:
+    names = [model.name for model in analysis.models]
+    return analysis[widgets.stored("model", names, analysis.best.name)]
+
+
+def data_name(session: Session, analysis: Analysis) -> str:
+    return ("Example: " if session.source in EXAMPLES else "") + shortened(analysis.table.name)
+
+
+def cautions(session: Session, analysis: Analysis) -> None:
+    settings = analysis.settings
+    undoers = [("Show all rows", "filter")] * bool(settings.filter) + [
+        ("Put them back", "set_aside")
+    ] * bool(settings.set_aside)
+    # Always one element, so that the charts below keep their place when a caution appears.
+    with (
+        st.container(gap="xsmall")
+        if undoers or analysis.doubts or analysis.cautions
+        else st.empty()
+    ):
+        for said, (label, setting) in zip(cards.restrictions(analysis), undoers, strict=True):
+            with st.container(horizontal=True, vertical_alignment="center"):
+                prose(said, "caution", st.container(width="content"))
+                st.button(label, on_click=session.choose, kwargs={setting: ()}, size="small")
+        for said in (*analysis.doubts, *analysis.cautions):
+            prose(said, "caution")

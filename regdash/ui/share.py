@@ -1,0 +1,153 @@
+"""The Share and Download controls."""
+
+import html
+from dataclasses import replace
+
+import streamlit as st
+
+from regdash import links
+from regdash.analysis import Analysis, ModelAnalysis
+from regdash.data import structure
+from regdash.data.examples import EXAMPLES
+from regdash.data.settings import NO_COLUMN, OPTIONAL_ROLES, Settings
+from regdash.formatting import counted, listed, quoted
+from regdash.report import downloads, page
+from regdash.report.data import as_json
+from regdash.ui.elements import prose
+from regdash.ui.session import Session, current
+
+_COLUMN_OPTIONS = ("residuals.column", "segments.column", "segments.second")
+
+
+def controls(
+    analysis: Analysis | None, model: ModelAnalysis | None = None, *, lab: bool = False
+) -> None:
+    """`analysis` is None on a page that is not about any data."""
+    _share(analysis, lab)
+    if analysis and model:
+        with st.popover("Download", icon=":material/download:"):
+            _downloads(analysis, model)
+
+
+def view_of(session: Session, analysis: Analysis | None, lab: bool) -> links.Shared:
+    """The present view without any rows."""
+    view = {
+        name: value
+        for name, value in session.view.items()
+        if name.startswith("lab.") == lab or (analysis and name == "model")
+    }
+    if analysis is None:
+        view = {name: value for name, value in view.items() if name.startswith(("lab.", "guide."))}
+    shared = links.Shared(view=view, scene=session.lab.scene if lab else None)
+    if analysis is None:
+        return shared
+    if session.source in EXAMPLES and not session.second_file:
+        return replace(shared, example=session.source, settings=_pinned(analysis.settings))
+    return replace(
+        shared,
+        needs_file=True,
+        settings=_pinned(analysis.settings),
+        options=session.options,
+        join_key=session.key(),
+    )
+
+
+def _pinned(settings: Settings) -> Settings:
+    """With nothing left to guess, so that a link means the same in every release."""
+    return replace(
+        settings, **{role: getattr(settings, role) or NO_COLUMN for role in OPTIONAL_ROLES}
+    )  # type: ignore[arg-type]
+
+
+def _columns_in_use(session: Session, analysis: Analysis) -> list[str]:
+    table, settings = analysis.table, analysis.settings
+    used = [*settings.columns, *(session.view.get(name) for name in _COLUMN_OPTIONS)]
+    for predicted in settings.predicted or ():
+        used += [
+            edge
+            for bounds in structure.bounds_of(table, predicted)
+            for edge in (bounds.lower, bounds.upper)
+        ]
+    if settings.model:
+        used += structure.observation_columns(
+            table, settings.model, settings.actual or "", settings.predicted or ()
+        )[0]
+    return [name for name in table.columns if name in used]
+
+
+@st.fragment
+def _share(analysis: Analysis | None, lab: bool) -> None:
+    box = st.popover("Share", icon=":material/share:", key="share", on_change="rerun")
+    if not box.open:
+        return
+    session = current()
+    shared = view_of(session, analysis, lab)
+    with box.container(width=420):
+        try:
+            if analysis and shared.needs_file:
+                shared = _with_rows_if_asked(session, analysis, shared)
+            url = links.link(st.context.url or "", shared)
+        except links.TooLong as error:
+            prose(f"{error} Send the report instead.", "caution")
+            if analysis:
+                _report_button(analysis, "report instead")
+            return
+        prose("A link to this view", "title")
+        st.code(url, language=None)
+        prose("To embed it in a course page", "title")
+        st.code(
+            f'<iframe src="{html.escape(url)}&amp;embed=true" width="100%" height="760" title="regdash"></iframe>',
+            language=None,
+        )
+
+
+def _with_rows_if_asked(session: Session, analysis: Analysis, shared: links.Shared) -> links.Shared:
+    # Keyed by the table, so that consent given for one file does not carry over to the next.
+    if not st.checkbox("Put the data in the link", key=f"include rows {id(analysis.table)}"):
+        prose(
+            "The link holds your settings, with column names and any filter, but no rows. Whoever opens it is asked for the file.",
+            "quiet",
+        )
+        return shared
+    columns = _columns_in_use(session, analysis)
+    packed = replace(
+        shared, rows=links.pack_rows(analysis.table, columns), needs_file=False, join_key=()
+    )
+    links.link(st.context.url or "", packed)
+    prose(
+        f"Anyone with the link can read all {counted(len(analysis.table))} of {listed(map(quoted, columns), most=50)}.",
+        "caution",
+    )
+    return packed
+
+
+def _report_button(analysis: Analysis, key: str) -> None:
+    st.download_button(
+        "Report (HTML)",
+        analysis.to_html,
+        "regdash-report.html",
+        "text/html",
+        key=key,
+        on_click="ignore",
+        type="primary",
+        width="stretch",
+    )
+    prose(page.rows_included(analysis), "quiet")
+
+
+def _downloads(analysis: Analysis, model: ModelAnalysis) -> None:
+    with st.container(width=320, gap="xsmall"):
+        _report_button(analysis, "report")
+        for label, build, name in (
+            ("Metrics (CSV)", lambda: downloads.metrics_csv(analysis), "regdash-metrics.csv"),
+            ("Metrics and findings (JSON)", lambda: as_json(analysis), "regdash-results.json"),
+            ("Rows with residuals (CSV)", lambda: downloads.rows_csv(model), "regdash-rows.csv"),
+        ):
+            st.download_button(
+                label,
+                build,
+                name,
+                "application/json" if name.endswith("json") else "text/csv",
+                on_click="ignore",
+                width="stretch",
+            )

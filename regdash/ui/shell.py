@@ -1,0 +1,47 @@
+"""What surrounds every page: navigation, the sidebar, and the one place that shows input errors."""
+
+from pathlib import Path
+
+import streamlit as st
+
+from regdash.errors import InputError
+from regdash.ui import sidebar, unusable
+from regdash.ui.assets import asset
+from regdash.ui.elements import literal
+from regdash.ui.session import current
+
+PAGES = ("Overview", "Residuals", "Segments", "Compare", "Time", "Lab", "Guide")
+
+
+def run() -> None:
+    views = Path(__file__).parent / "views"
+    pages = [
+        st.Page(
+            views / f"{title.lower()}.py",
+            title=title,
+            url_path=title.lower(),
+            default=title == PAGES[0],
+        )
+        for title in PAGES
+    ]
+    page = st.navigation(pages, position="top")
+    st.set_page_config(
+        f"{page.title} · regdash",
+        asset("icon.svg"),
+        layout="wide",
+        initial_sidebar_state="collapsed" if page.title == "Lab" else "auto",
+    )
+    st.logo(asset("logo.svg"), icon_image=asset("icon.svg"))
+    st.html(f"<style>{asset('style.css')}</style>")
+
+    session = current()
+    notices = st.empty()
+    with st.sidebar:
+        sidebar.show(session, notices)
+    if session.message:
+        notices.warning(literal(session.message))
+        session.message = None
+    try:
+        page.run()
+    except InputError as error:
+        unusable.show(session, error)

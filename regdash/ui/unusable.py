@@ -1,0 +1,80 @@
+"""What a page shows when there is nothing to score: the cause, and a way on."""
+
+from contextlib import suppress
+
+import streamlit as st
+
+from regdash.data import names
+from regdash.data.examples import EXAMPLES
+from regdash.data.settings import Settings
+from regdash.data.table import Table
+from regdash.errors import InputError
+from regdash.formatting import quoted
+from regdash.stats.fit import unfit_reason
+from regdash.ui.elements import literal, preview, prose
+from regdash.ui.session import AWAITED, Session, current
+
+_SUGGESTED_PREDICTORS = 20
+
+
+def show(session: Session, error: InputError) -> None:
+    table = settings = None
+    with suppress(InputError):
+        table = session.table()
+        settings = session.roles().settings
+    if table and settings and settings.actual and not settings.predicted and not settings.fit:
+        _offer_fit(session, table, settings.actual)
+    elif session.source == AWAITED:
+        st.info(literal(str(error)), icon=":material/upload_file:")
+        prose(
+            "On a phone, the upload button is in the sidebar: open it with the arrows at the top left.",
+            "quiet",
+        )
+    else:
+        st.error(literal(str(error)))
+    if table and session.chosen != Settings() and session.chosen.predicted != ():
+        st.button(
+            "Clear my choices and guess again", on_click=lambda: session.choose(**vars(Settings()))
+        )
+    if table:
+        prose("The first rows, as they were read", "title")
+        preview(table.frame)
+
+
+def _offer_fit(session: Session, table: Table, actual: str) -> None:
+    prose("No predictions are chosen. Fit a linear model and diagnose that?", "verdict")
+    prose("If the file does hold predictions, pick their column in the sidebar.", "quiet")
+    targets = list(dict.fromkeys([*table.numeric_columns, actual]))
+    target = st.selectbox("Column to predict", targets, targets.index(actual), width=420)
+    others = [name for name in table.columns if name != target]
+    picked = st.multiselect("Predict it from", others, _suggested(table, others), wrap=True)
+    st.button(
+        "Fit a linear model",
+        type="primary",
+        disabled=not picked,
+        on_click=lambda: session.choose(actual=target, fit=tuple(picked), predicted=None),
+    )
+
+
+def _suggested(table: Table, columns: list[str]) -> list[str]:
+    """Columns that can be fitted on without losing many rows."""
+    usable = (
+        name
+        for name in columns
+        if name not in table.date_columns
+        and not names.is_identifier(name)
+        and table.sample[name].notna().mean() > 0.9
+        and not unfit_reason(name, table.sample[name])
+        and (name in table.numeric_columns or table.sample[name].nunique() <= 12)
+    )
+    return list(usable)[: max(1, min(_SUGGESTED_PREDICTORS, len(table) - 3))]
+
+
+def needs(what: str, example: str) -> None:
+    """For a page that does not apply to the data."""
+    prose(what)
+    st.button(
+        literal(f"Show the example {quoted(EXAMPLES[example].title)}"),
+        on_click=current().switch_to,
+        args=(example,),
+    )

@@ -1,0 +1,103 @@
+"""Residuals: the shape of the errors, what drives them, and the worst rows."""
+
+import streamlit as st
+
+from regdash.analysis import ModelAnalysis
+from regdash.charts import groups, residuals
+from regdash.formatting import brief, percent
+from regdash.report import cards, tables
+from regdash.ui import elements, header, rows, widgets
+from regdash.ui.elements import prose
+from regdash.ui.session import current
+
+_WORST_ROWS = 50
+
+
+def show() -> None:
+    analysis, model = header.start()
+    elements.table(tables.with_and_without(analysis, model))
+    with st.spinner("Working through the residuals"):
+        _scatters(model)
+        grid = elements.chart_grid(3)
+        elements.chart(residuals.quantile_plot(model), "quantiles", grid)
+        elements.chart(residuals.spread(model), "spread", grid)
+        elements.chart(residuals.calibration(model), "calibration", grid)
+        left, right = st.columns(2, gap="medium")
+        with left:
+            st.subheader("What the error is made of", anchor=False)
+            if model.estimates["mae"].value:
+                elements.table(tables.decomposition(model))
+            prose(cards.decomposition_sentence(model))
+        with right:
+            _tolerance(model)
+    st.subheader("Worst rows", anchor=False)
+    rows.listing(model, model.residuals.worst[:_WORST_ROWS], "worst")
+    if model.rows.fit:
+        st.subheader("Influential rows", anchor=False)
+        rows.selected(
+            model, [rows.selectable(residuals.influence(model), "influence", model)], "influence"
+        )
+        prose(
+            "By Cook's distance: how far the fit would move without the row. Setting rows aside refits.",
+            "quiet",
+        )
+        rows.listing(model, model.residuals.influential[:10], "influential")
+
+
+def _scatters(model: ModelAnalysis) -> None:
+    table, grid = model.rows.table, elements.chart_grid(2)
+    selections = [rows.selectable(residuals.residuals(model), "residuals", model, grid)]
+    if not (columns := model.segments.columns):
+        prose(
+            "With more columns in the file, the residuals can be plotted against any of them here.",
+            "quiet",
+            grid,
+        )
+    else:
+        with grid.container(gap="xsmall"):
+            place = st.container()
+            column = widgets.select("Plot the residuals against", "residuals.column", columns)
+            current().view["residuals.column"] = column
+            if column in table.text_columns:
+                elements.chart(groups.by_segment(model, (column, None), "bias"), "column", place)
+            else:
+                chart = residuals.against_column(model, column)
+                selections.append(
+                    rows.selectable(
+                        chart, "column", model, place, dated=column in table.date_columns
+                    )
+                )
+            if column in model.segments.derived:
+                prose(cards.DERIVED_COLUMN, "caution")
+    rows.selected(model, selections)
+
+
+def _tolerance(model: ModelAnalysis) -> None:
+    st.subheader("Within a tolerance", anchor=False)
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        relative = widgets.buttons(
+            "Measured in", "residuals.relative", {False: "Data units", True: "Percent"}
+        )
+        usual = 10.0 if relative else float(f"{model.estimates['mae'].value or 1:.1g}")
+        name = "residuals.percent" if relative else "residuals.tolerance"
+        limit = widgets.amount(
+            "Tolerance",
+            name,
+            usual,
+            0.0,
+            1e305,
+            st.number_input,
+            format="%g",
+            step=usual / 10,
+            width=170,
+        )
+    fraction = limit / 100 if relative else limit
+    within = f"{brief(limit)}% of" if relative else f"{brief(limit)} of"
+    prose(
+        f"{percent(model.residuals.share_within(fraction, relative), 3)} of predictions are within {within} the actual value."
+    )
+    elements.chart(residuals.tolerance(model, fraction, relative), "tolerance")
+
+
+if __name__ == "__main__":
+    show()

@@ -1,0 +1,139 @@
+"""Segments: where the model fails."""
+
+import streamlit as st
+
+from regdash.analysis import ModelAnalysis
+from regdash.analysis.segments import Axis
+from regdash.charts import groups
+from regdash.data.conditions import DATE_PARTS
+from regdash.findings import remarks
+from regdash.formatting import counted, number, percent
+from regdash.metrics import METRICS
+from regdash.report import cards, tables
+from regdash.ui import elements, filters, header, unusable, widgets
+from regdash.ui.elements import prose
+from regdash.ui.session import current
+
+# MASE is scaled on whole series, and totals only reflect a segment's size.
+_METRICS = [key for key in METRICS if key not in ("mase", "rss", "tss")]
+
+
+def show() -> None:
+    _, model = header.start()
+    if not model.segments.columns:
+        unusable.needs(
+            "Segments need other columns in the file, such as a region or a size.", "deliveries"
+        )
+        return
+    with st.spinner("Searching the segments"):
+        _weak(model)
+        if model.segments.split:
+            st.subheader("Training and test rows", anchor=False)
+            elements.table(tables.segments(model.segments.split))
+        _explore(model)
+
+
+def _weak(model: ModelAnalysis) -> None:
+    weak = model.segments.weak
+    finding = remarks.weak_segment(weak)
+    prose(
+        finding.headline
+        if weak is not None
+        else f"No search for weak segments was made. {finding.headline}",
+        "verdict",
+    )
+    for index, segment in enumerate(weak or []):
+        with st.container(border=True, horizontal=True, vertical_alignment="center"):
+            with st.container(gap=None):
+                prose(segment.label, "title")
+                prose(
+                    f"{counted(segment.rows)} with {percent(segment.squared_error_share)} of the squared error. "
+                    f"MAE {number(segment.mae)}, against {number(segment.mae_elsewhere)} elsewhere."
+                    + " That is in line with the size of the values there."
+                    * segment.larger_values
+                )
+            st.button(
+                "Show only these rows",
+                f"narrow {index}",
+                on_click=filters.narrow,
+                args=(current(), segment.conditions),
+            )
+    if weak is not None:
+        prose(
+            "Single columns and pairs are searched on half of the rows, and confirmed on the other half.",
+            "quiet",
+        )
+
+
+def _axis(model: ModelAnalysis, label: str, name: str, columns: list[str], default: str) -> Axis:
+    column = widgets.select(
+        label, name, columns, default, format_func=lambda column: column or "(none)", width=240
+    )
+    current().view[name] = column
+    if column not in model.rows.table.date_columns:
+        return column, None
+    return column, widgets.select(
+        "Part of the date", f"{name} part", ["ranges", *DATE_PARTS], width=140
+    ).replace("ranges", "") or None
+
+
+def _explore(model: ModelAnalysis) -> None:
+    st.subheader("Any metric by any column", anchor=False)
+    columns = model.segments.columns
+    suggested = [*(model.segments.weak[0].columns if model.segments.weak else columns[:1]), ""]
+    with st.container(horizontal=True):
+        key = widgets.select(
+            "Metric",
+            "segments.metric",
+            _METRICS,
+            "mae",
+            format_func=lambda key: METRICS[key].label,
+            width=190,
+        )
+        first = _axis(model, "Column", "segments.column", columns, suggested[0])
+        others = [
+            "",
+            *(
+                name
+                for name in columns
+                if name != first[0] or name in model.rows.table.date_columns
+            ),
+        ]
+        second = _axis(
+            model,
+            "Second column, for a heat map",
+            "segments.second",
+            others,
+            suggested[1] if suggested[1] in others else "",
+        )
+    if {first[0], second[0]} & model.segments.derived:
+        prose(cards.DERIVED_COLUMN, "caution")
+    if model.cross_validated:
+        prose("These are the fit's cross-validated errors.", "quiet")
+    grid = elements.chart_grid(2 if second[0] else 1)
+    elements.chart(groups.by_segment(model, first, key), "segments", grid)
+    if second[0]:
+        elements.chart(groups.heat_map(model, first, second, key), "heat map", grid)
+    segments = model.segments.by(first, (key,))
+    elements.table(tables.segments(segments))
+
+    def narrow(index: int | None) -> None:
+        if index is not None:
+            filters.narrow(current(), (segments[index][0],))
+
+    widgets.controlled(
+        st.selectbox,
+        "Narrow the whole dashboard to",
+        "narrow to",
+        None,
+        narrow,
+        options=range(len(segments)),
+        format_func=lambda index: segments[index][0].label,
+        index=None,
+        placeholder="Choose a segment",
+        width=360,
+    )
+
+
+if __name__ == "__main__":
+    show()
