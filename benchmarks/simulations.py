@@ -86,9 +86,9 @@ def false_alarm(noise, rows, rng):
 
 
 def _outliers(count, frame, u, rng):
-    frame.loc[: count - 1, "actual"] = frame.predicted[:count] + rng.choice([-1, 1], count) * (
-        len(u) / 9 / count + 1
-    ) ** 0.5  # fmt: skip
+    frame.loc[: count - 1, "actual"] = (
+        frame.predicted[:count] + rng.choice([-1, 1], count) * (len(u) / 9 / count + 1) ** 0.5
+    )
     return frame
 
 
@@ -199,8 +199,21 @@ def _row(label, scenario, runs):
 def main(runs):
     sizes = {30: runs, 100: runs, 1000: runs, 10_000: runs // 4, 100_000: runs // 10}
     sound = ("normal", "t(5)", "skewed", "uneven")
-    coverage = [("normal", 200), ("AR(1) 0.8", 1000), ("clustered", 1000), ("t(5)", 200), ("normal", 30), ("t(5)", 30)]  # fmt: skip
-    rivals = [("normal", 200, 2), ("t(5)", 200, 2), ("normal", 200, 12), ("AR(1) 0.8", 1000, 2), ("clustered", 1000, 2)]  # fmt: skip
+    coverage = [
+        ("normal", 200),
+        ("AR(1) 0.8", 1000),
+        ("clustered", 1000),
+        ("t(5)", 200),
+        ("normal", 30),
+        ("t(5)", 30),
+    ]
+    rivals = [
+        ("normal", 200, 2),
+        ("t(5)", 200, 2),
+        ("normal", 200, 12),
+        ("AR(1) 0.8", 1000, 2),
+        ("clustered", 1000, 2),
+    ]
     tables = {
         "Errors, rows | Runs | Bias | RMSE | MAE | R²": [
             (f"{noise}, {rows:,}", partial(covers, noise, rows), 2 * runs)

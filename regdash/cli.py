@@ -182,7 +182,7 @@ def _check_not_an_input(output: Path, *inputs: str | int | Path | None) -> None:
                 source is not None
                 and output.is_file()
                 and os.path.samestat(output.stat(), os.stat(source))
-            ):  # noqa: PTH116
+            ):
                 raise InputError(f"The output {output} is the input file. Choose another name.")
 
 

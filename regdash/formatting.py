@@ -48,7 +48,7 @@ def exact(value: float) -> str:
     return number(value, 12, trim=True)
 
 
-def percent(fraction: float | None, digits: int = 2) -> str:
+def percent(fraction: float | None, digits: int = 2, *, trim: bool = True) -> str:
     """Write a fraction as a percentage that is never rounded up to a false 100%.
 
     >>> percent(0.114), percent(0.9996), percent(1)
@@ -56,7 +56,7 @@ def percent(fraction: float | None, digits: int = 2) -> str:
     """
     if fraction is None or not math.isfinite(100 * fraction):
         return NO_VALUE
-    return short_of(100 * fraction, 100, digits, trim=digits < 4) + "%"
+    return short_of(100 * fraction, 100, digits, trim=trim) + "%"
 
 
 def short_of(value: float, limit: float, digits: int = 4, *, trim: bool = False) -> str:

@@ -63,7 +63,10 @@ class ModelAnalysis:
     def findings(self) -> list[Finding]:
         rows, segments = self.rows, self.segments
         if rows.fit and not self.cross_validated:
-            why = "There are too few rows to cross-validate, and in-sample errors would flatter the fit."
+            why = (
+                "There are too few rows to cross-validate, and in-sample errors would flatter "
+                "the fit."
+            )
             return [Finding(name, "not_checked", why) for name in CHECKS]
         case = Case(
             rows.held_out, rows.numbers, rows.table.account.row_word, rows.timeline, bool(rows.fit)

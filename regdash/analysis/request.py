@@ -56,7 +56,7 @@ def analyze(
         other = read_source(predictions)
         table = join(table, other, _names(key) or likely_key(table, other))
     roles = {"actual": actual, "time": time, "cluster": cluster, "weight": weight}
-    roles |= {"model": model, "series": series, "cutoff": cutoff}  # type: ignore[dict-item]
+    roles |= {"model": model, "series": series, "cutoff": cutoff}
     settings = Settings(
         predicted=_names(predicted) or None,
         fit=_names(fit),

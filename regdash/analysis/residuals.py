@@ -144,7 +144,7 @@ class Residuals:
         return rows[tails.costliest(self.pairs.take(rows), count)]
 
     def listing(self, rows: Integers, columns: list[str] | None = None) -> pd.DataFrame:
-        """Rows with their residuals and share of the squared error, then the table's own columns."""
+        """Rows with their residuals and share of the squared error, then their own columns."""
         source, pairs, fit = self.rows, self.pairs, self.rows.fit
         own: dict[str, np.ndarray] = {
             source.table.account.row_word: source.numbers(rows),

@@ -5,7 +5,6 @@ from typing import Any
 
 from regdash.analysis.model import ModelAnalysis
 from regdash.analysis.rows import Order, ScoredRows
-from regdash.data import structure
 from regdash.data.dataset import build_datasets, describe_left_out
 from regdash.data.roles import Roles, check_roles, resolve
 from regdash.data.settings import Settings
@@ -37,7 +36,10 @@ class Analysis:
 
     def __repr__(self) -> str:
         names = listed(quoted(model.name) for model in self.models)
-        return f"<Analysis of {names} against {quoted(self.settings.actual or '')}, {counted(len(self.table))}>"
+        return (
+            f"<Analysis of {names} against {quoted(self.settings.actual or '')}, "
+            f"{counted(len(self.table))}>"
+        )
 
     @lazy
     def best(self) -> ModelAnalysis:
@@ -63,27 +65,21 @@ class Analysis:
     @lazy
     def notes(self) -> list[str]:
         """The doubts, then everything else out of the ordinary, with every row left out."""
-        account, settings = self.table.account, self.settings
-        notes = [*self.doubts, *account.notes]
-        if account.left_out:
-            count = counted(sum(len(part.numbers) for part in account.left_out), account.row_word)
+        account = self.table.account
+        notes, word = [*self.doubts, *account.notes], account.row_word
+        if "model" in self.roles.guessed:
             notes.append(
-                f"{count} not read as data: {describe_left_out(account.left_out, account.row_word)}."
+                f"The rows are split into models by {quoted(self.settings.model or '')}, because "
+                "the same observations repeat for each."
             )
-        for data in self.datasets:
-            if data.left_out:
-                count = counted(sum(len(part.numbers) for part in data.left_out))
-                notes.append(
-                    f"{count} left out for {data.name}: {describe_left_out(data.left_out, account.row_word)}."
-                )
-        return (
-            notes
-            + self.cautions
-            + [
-                f"The rows are split into models by {quoted(settings.model or '')}, because the same observations repeat for each."
-            ]
-            * ("model" in self.roles.guessed)
-        )
+        losses = [(word, "not read as data", account.left_out)]
+        losses += [
+            ("row", f"left out for {data.name}", list(data.left_out)) for data in self.datasets
+        ]
+        for noun, what, parts in losses:
+            if count := sum(len(part.numbers) for part in parts):
+                notes.append(f"{counted(count, noun)} {what}: {describe_left_out(parts, word)}.")
+        return notes + self.cautions
 
     @lazy
     def cautions(self) -> list[str]:
@@ -94,12 +90,11 @@ class Analysis:
                 f"The file also has predictions for {listed(map(quoted, others))}. "
                 "Choose one as the actual column to see them."
             )
-        if column := structure.split_column(self.table):
-            if self.models[0].segments.split:
-                cautions.append(
-                    f"{quoted(column)} marks training and test rows, and the overall figures mix "
-                    "them. Judge the model on its test rows."
-                )
+        if split := self.models[0].segments.split:
+            cautions.append(
+                f"{quoted(split[0][0].column)} marks training and test rows, and the overall "
+                "figures mix them. Judge the model on its test rows."
+            )
         return cautions
 
     @lazy

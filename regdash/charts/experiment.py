@@ -65,7 +65,8 @@ def growth(trial: Experiment) -> Chart:
     ]
     return Chart(
         "As the outliers grow",
-        "Each metric as a multiple of its value without outliers. The amber line is the present size.",
+        "Each metric as a multiple of its value without outliers. The amber line is the "
+        "present size.",
         figure(
             traces,
             axis("Size of each outlier, in RMSEs"),

@@ -60,7 +60,7 @@ def as_dates(seconds: Floats) -> list[str]:
 
 def axis(title: str, view: Axis | None = None, *, dated: bool = False, **extra: Any) -> Spec:
     spec: Spec = {
-        "title": {"text": literal(title, 52), "standoff": 6},
+        "title": {"text": literal(title, 52), "standoff": 10},
         "zeroline": False,
         "automargin": True,
     }

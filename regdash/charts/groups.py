@@ -51,9 +51,7 @@ def _ranking(
         text=text,
         error_x=whiskers(found, REFERENCE),
     )
-    x = axis(
-        metric.label, showgrid=True, **({"tickformat": ",.3~%"} if metric.unit == "percent" else {})
-    )
+    x = axis(metric.label, showgrid=True, tickformat=",.3~%" if metric.unit == "percent" else "")
     shapes = [] if mark is None else [rule(x=mark)]
     return figure(
         [points], x, category_axis(labels), max(170, 70 + 30 * len(labels)), shapes=shapes
@@ -81,7 +79,7 @@ def weak_segment(model: ModelAnalysis) -> Chart | None:
     labels = [segment.label for segment in segments]
     found = [Estimate(segment.mae) for segment in segments] + [Estimate(segments[0].mae_elsewhere)]
     spec = _ranking(
-        [*labels, "outside the first"],
+        [*labels, "all other rows" if len(labels) == 1 else "all rows outside the first"],
         found,
         METRICS["mae"],
         None,
@@ -136,12 +134,11 @@ def leaderboard(analysis: Analysis, key: str) -> Chart:
     mark, worst = board.baseline[key].value, max(e.high or e.value or 0 for e in found)
     # A baseline far behind would squeeze the models together.
     in_view = mark is not None and mark < 1.5 * worst
-    caption = (
-        "The dashed line is" if in_view else "Far off the scale, at " + metric.show(mark) + ", is"
-    )
+    where = "the dashed line" if in_view else "off the scale"
     return Chart(
         f"{metric.label} of each model",
-        f"Lines are 95% intervals, which can overlap even when one model is clearly better. {caption} always predicting the mean.",
+        "Lines are 95% intervals, which can overlap even when one model is clearly better. "
+        f"Always predicting the mean scores {metric.show(mark)} ({where}).",
         _ranking(list(board.scores), found, metric, mark if in_view else None),
     )
 

@@ -1,5 +1,6 @@
 """The charts of one model over time."""
 
+from statistics import median
 from typing import Any
 
 from regdash.analysis import ModelAnalysis
@@ -101,7 +102,8 @@ def rolling(model: ModelAnalysis, series: str | None = None) -> Chart:
     ]
     return Chart(
         "Rolling error and bias",
-        f"Each point covers {counted(found.window, 'time step')}. Both lines should stay level, with bias near zero.",
+        f"Each point covers {counted(found.window, 'time step')}. Both lines should stay level, "
+        "with bias near zero.",
         figure(traces, _time_axis(model, stretch), axis("Error"), shapes=[rule(y=0)]),
     )
 
@@ -110,7 +112,7 @@ def autocorrelation(model: ModelAnalysis, series: str | None = None) -> Chart | 
     stretch = _stretch(model, series)
     if not (found := stretch.autocorrelation):
         return None
-    lags, margins = [a.lag for a in found], [min(a.error.margin(), 1) for a in found]
+    lags, margin = [a.lag for a in found], min(median(a.error.margin() for a in found), 1)
     bars = {
         "type": "bar",
         "x": lags,
@@ -119,12 +121,14 @@ def autocorrelation(model: ModelAnalysis, series: str | None = None) -> Chart | 
         "width": 0.5,
     }
     bars["hovertemplate"] = "Lag %{x}: %{y:.2f}<extra></extra>"
-    caption = "How much an error resembles the one some steps before. Bars in the grey band could be chance."
+    caption = (
+        "How much an error resembles the one some steps before. Bars in the grey band could "
+        "be chance."
+    )
     if stretch.timeline.horizon is not None:
         caption += " Forecasts h steps ahead rightly correlate up to lag h − 1."
-    edges, margins = [lags[0] - 0.5, *lags, lags[-1] + 0.5], [margins[0], *margins, margins[-1]]
-    traces = [band(edges, [-margin for margin in margins], margins, REFERENCE), bars]
-    x = axis("Lag, in time steps", **({"dtick": 1} if len(lags) < 8 else {}))
+    traces = [band([lags[0] - 0.5, lags[-1] + 0.5], [-margin] * 2, [margin] * 2, REFERENCE), bars]
+    x = axis("Lag, in time steps", dtick=1 if len(lags) < 8 else 5)
     return Chart("Autocorrelation of the errors", caption, figure(traces, x, axis("Correlation")))
 
 

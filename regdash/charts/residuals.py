@@ -128,7 +128,8 @@ def quantile_plot(model: ModelAnalysis) -> Chart:
     ]
     return Chart(
         "Q-Q plot",
-        "Normal errors stay mostly in the band; ends that bend away are heavy tails. No metric here needs normal errors.",
+        "Normal errors stay mostly in the band; ends that bend away are heavy tails. No metric "
+        "here needs normal errors.",
         figure(traces, axis("Normal quantile"), axis(RESIDUAL, view)),
     )
 
@@ -168,7 +169,8 @@ def calibration(model: ModelAnalysis) -> Chart | None:
     ends = [x[0], x[-1]]
     return Chart(
         "Calibration",
-        "The average actual value for each level of prediction, with 95% intervals. It should follow the dashed line.",
+        "The average actual value for each level of prediction, with 95% intervals. It should "
+        "follow the dashed line.",
         figure(
             [line(ends, ends, REFERENCE, dash="dash", width=1.5), points],
             axis(model.name),
@@ -196,7 +198,7 @@ def tolerance(model: ModelAnalysis, limit: float, relative: bool) -> Chart:
     curve = line(sizes, shares, MODEL, hover="%{y:.0%} of rows within %{x}")
     curve["line"]["shape"] = "hv" if len(sizes) <= 200 else "linear"
     view = axis_for(np.array([0, limit, sizes[int(0.97 * (len(sizes) - 1))]]), full=True)
-    x = axis("Tolerance", view, **({"tickformat": ",.3~%"} if relative else {}))
+    x = axis("Tolerance", view, tickformat=",.3~%" if relative else "")
     traces = [curve, dots([limit], [reached], TREND, "%{y:.1%} of rows", 11)]
     return Chart(
         "Rows within a tolerance",
@@ -223,7 +225,8 @@ def influence(model: ModelAnalysis) -> Chart:
     ]
     return scatter(
         "Influence on the fit",
-        "Rows far right and far from zero pull the fit hardest. Amber curves, if in view, mark a Cook's distance of about 0.5 and 1.",
+        "Rows far right and far from zero pull the fit hardest. Amber curves, if in view, mark a "
+        "Cook's distance of about 0.5 and 1.",
         cloud,
         labels(model, "Leverage", "Studentised residual"),
         contours,

@@ -141,7 +141,7 @@ def _parse(data: bytes, span: _Span, form: BodyFormat) -> _Piece:
 def _parse_irregular(text: memoryview, span: _Span, form: BodyFormat) -> _Piece:
     """Go through the records one by one first, for ragged rows and cells of several lines."""
     lines, width = io.StringIO(str(text, "utf-8"), newline="").readlines(), len(form.types)
-    starts, fitting = [], []
+    starts, fitting = list[int](), list[bool]()
     for start, cells in records([*lines, _END], form.separator):
         if starts and start - starts[-1] > 1 and _swallowed(lines[starts[-1] : start], form):
             raise _OpenQuote(span.first_line + starts[-1])

@@ -109,7 +109,7 @@ def label_for(conditions: tuple[Condition, ...]) -> str:
 
 def parse_condition(text: str, table: Table) -> Condition:
     """Read `region=north`, `region!=north`, `size>=3`, `day<2024-06-01` and the like."""
-    splits = [found for found in re.finditer(r"[<>!]=|==?|[<>]", text)]
+    splits = list(re.finditer(r"[<>!]=|==?|[<>]", text))
     if not splits:
         raise InputError(f"The filter {quoted(text)} should look like region=north or size>=3.")
     sign = next((s for s in splits if text[: s.start()].strip() in table.columns), splits[0])

@@ -44,6 +44,7 @@ def parse_dates(column: pd.Series, sample: pd.Series) -> Dates | None:
     if not len(sample) or matching(sample, r"(?:.{0,22}\d.{0,36})").mean() < 0.7:
         return None
     example = sample.iloc[0]
+    formats: list[tuple[str | None, str]]
     if matching(sample, _ISO).mean() >= 0.7:
         if not isinstance(column.dtype, pd.CategoricalDtype):
             with suppress(pa.ArrowInvalid):  # several times faster, but all or nothing
@@ -108,7 +109,7 @@ def _formats(cell: str) -> list[tuple[str | None, str]]:
                     + template.format(s=parts.get("s"), a=a, b=b, year=year, month=month)
                     + time,
                 )
-                for order, a, b in orders  # type: ignore[attr-defined]
+                for order, a, b in orders
                 for month in ("%b", "%B")
                 for time in (clock, "")
             ]

@@ -81,9 +81,10 @@ def fitness(head: Head) -> float:
     if not head.body:
         return float(even)
     above = [
-        row for row, words in zip(head.rows[: head.first_data_row], head.worded, strict=False)
+        row
+        for row, words in zip(head.rows[: head.first_data_row], head.worded, strict=False)
         if words.sum() >= 2
-    ]  # fmt: skip
+    ]
     header_fits = max(
         ((len(row) == head.width) + (abs(len(row) - head.width) <= 1) for row in above), default=0
     )

@@ -108,8 +108,10 @@ class Guesser:
             name
             for name in self._candidates
             if not names.FEATURE.within(name)
-            or names.PREDICTED.within(name)
-            and not re.search("(?i)predictor|lag|prev(?![iu])", name)
+            or (
+                names.PREDICTED.within(name)
+                and not re.search("(?i)predictor|lag|prev(?![iu])", name)
+            )
         ]
         return [name for name in usable if _prediction_strength(name) == 2] or [
             name for name in usable if _prediction_strength(name) or names.MODEL.within(name)

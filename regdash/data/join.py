@@ -84,7 +84,8 @@ def join(table: Table, other: Table, key: tuple[str, ...]) -> Table:
     ]
     notes += [f"In {other.name}: {note}" for note in other.account.notes]
     notes += [
-        f"In {other.name}, {counted(len(part.numbers), other.account.row_word)} left out: {part.reason}."
+        f"In {other.name}, {counted(len(part.numbers), other.account.row_word)} left out: "
+        f"{part.reason}."
         for part in other.account.left_out
     ]
     account = replace(

@@ -161,7 +161,8 @@ def _header_position(head: Head, separator: str | None, account: Account) -> int
             best, best_score = position, score
     if best is None and head.body and _is_numbered_header(head, first):
         account.doubts.append(
-            f"{account.row_word.capitalize()} {head.numbers[first]} counts up from 0 and is read as "
+            f"{account.row_word.capitalize()} {head.numbers[first]} counts up from 0 and is "
+            "read as "
             "the header. If it is data, set the header row to 0."
         )
         return first

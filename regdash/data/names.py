@@ -41,7 +41,8 @@ ACTUAL = Vocabulary(
     " vrai vraie mesure mesuree observe observee reale reales verdadero verdadeiro medido medida"
     " vero misurato osservato effettivo gerçek aktual werkelijk gemeten faktisk",
     "actual observed observad measured experimental tatsächlich gemessen beobachtet rzeczywist"
-    " факт истин наблюд реальн 真实 真實 实际 實際 实测 观测 真值 実測 実績 実際 正解 観測 실제 실측 관측",
+    " факт истин наблюд реальн 真实 真實 实际 實際 实测 观测 真值"
+    " 実測 実績 実際 正解 観測 실제 실측 관측",
 )
 LIKELY_ACTUAL = Vocabulary(
     "y target targets label labels act ref reference response outcome dv known tgt messwert"
@@ -60,7 +61,8 @@ LIKELY_PREDICTED = Vocabulary(
     "output outputs est estimate estimates calc fit model mod modell modelo modele expected soll"
 )
 MODEL = Vocabulary(
-    "rf xgb lgb lgbm gbm gbr gbdt gbt svr svm knn mlp nn ann dnn cnn rnn gnn lstm gru tft ols lr glm"
+    "rf xgb lgb lgbm gbm gbr gbdt gbt svr svm knn mlp nn ann dnn cnn rnn gnn lstm gru tft "
+    "ols lr glm"
     " gam gp gpr pls ets theta ridge lasso elastic enet linear linreg tree trees dt naive snaive"
     " baseline benchmark persistence ensemble stacking blend bagging prophet nhits nbeats"
     " transformer champion challenger",

@@ -84,7 +84,7 @@ def read_bytes(
         else:
             frame, layout = read_delimited(data, options, account, progress)
     del data
-    return _table(name, tidy(frame, options, account, layout and layout.header), account)
+    return _table(name, tidy(frame, options, account, layout.header if layout else None), account)
 
 
 def _table(name: str, frame: pd.DataFrame, account: Account) -> Table:

@@ -89,8 +89,8 @@ def _as_frame(document: Any) -> pd.DataFrame:
     if len(set(map(len, lists.values()))) > 1:
         lengths = ", ".join(f"{key}: {len(values)}" for key, values in list(lists.items())[:8])
         raise InputError(f"The JSON's lists differ in length ({lengths}). Make them match.")
-    columns = lists or {key: value for key, value in document.items() if isinstance(value, dict)}
-    return pd.DataFrame(columns or [document])
+    columns = {key: value for key, value in document.items() if isinstance(value, dict)}
+    return pd.DataFrame(lists or columns or [document])
 
 
 def _with_names(rows: list[Any], names: list[Any]) -> pd.DataFrame:

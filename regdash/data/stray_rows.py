@@ -108,14 +108,14 @@ def _totals(frame: pd.DataFrame, numbers: list[Floats], numberless: Mask) -> lis
     totals, run_start = [], 0
     with np.errstate(all="ignore"):
         overall = [_sum_and_mean(values[ordinary]) for values in numbers] if len(candidates) else []
-        for row in candidates:
+        for row in candidates.tolist():
             run = slice(run_start, row)
             recent = [_sum_and_mean(values[run][ordinary[run]]) for values in numbers]
             stated = np.array([values[row] for values in numbers])
             for expected in (*np.transpose(overall), *np.transpose(recent)):
                 agree = np.isclose(stated, expected, rtol=2e-3, atol=0).sum()
                 if agree >= max(min(2, np.isfinite(stated).sum()), np.isfinite(stated).sum() / 2):
-                    totals.append(int(row))
+                    totals.append(row)
                     break
             run_start = row + 1
         last = len(frame) - 1 - int(np.argmin(numberless[::-1]))

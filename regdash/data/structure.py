@@ -57,12 +57,9 @@ def guess_series(table: Table, keys: list[str], taken: set[str]) -> str | None:
     ]
     labels.sort(key=lambda name: not names.SERIES.within(name))
     for name in labels[:10]:
-        if opening[name].nunique() <= len(opening) / 1.5 or len(table) > len(opening):
-            if (
-                not opening.duplicated([*keys, name]).any()
-                and len(table.codes(name)[1]) <= len(table) / 1.5
-            ):
-                return name
+        separates = not opening.duplicated([*keys, name]).any()
+        if separates and len(table.codes(name)[1]) <= len(table) / 1.5:
+            return name
     return None
 
 
@@ -77,7 +74,7 @@ def guess_model_column(table: Table, actual: str, predicted: str) -> str | None:
                 names.MODEL.within(label) for label in labels
             ):
                 continue
-        codes, models = table.codes(name)
+        models = table.codes(name)[1]
         if 1 < len(models) <= min(MAX_MODELS, len(table) / 2):
             observations = observation_ids(table, name, actual, (predicted,))
             if np.mean(np.bincount(observations)[observations] > len(models) / 2 + 0.25) >= 0.8:
@@ -96,7 +93,7 @@ def observation_columns(
     def overlap(key: Integers) -> float:
         return np.isin(key[second], key[first]).sum() / max(len(second), 1)
 
-    key, used = table.codes(actual)[0].astype(np.int64) + 1, []
+    key, used = table.codes(actual)[0].astype(np.int64) + 1, list[str]()
     # Ratings and counts repeat by chance, and then only an id can show that the rows do.
     few_values = len(table.codes(actual)[1]) < len(first) / 2
     for name in [name for name in table.columns if name not in (model, actual, *predicted)][:12]:
@@ -127,9 +124,9 @@ def split_column(table: Table) -> str | None:
             labels = [str(label) for label in table.sample[name].dropna().unique()[:6]]
             if flag and len(labels) == 2:
                 return name
-            if 1 < len(labels) < 6 and all(map(names.SPLIT_VALUE.covers, labels)):
-                if any("train" in label.lower() for label in labels):
-                    return name
+            has_training = any("train" in label.lower() for label in labels)
+            if 1 < len(labels) < 6 and has_training and all(map(names.SPLIT_VALUE.covers, labels)):
+                return name
     return None
 
 

@@ -56,10 +56,10 @@ def lagging(case: Case, timeline: Timeline) -> Finding:
 
 
 def drift(case: Case, timeline: Timeline, residual: Floats) -> tuple[Finding, Floats]:
-    """Takes residuals in units of the RMSE, and also returns them with any drifting bias removed."""
+    """Takes residuals in units of the RMSE, and also returns them less any drifting bias."""
     rmse, weight = case.calibration.rmse, case.pairs.relative_weight
     periods = timeline.periods(PERIODS).astype(np.intp) + 1
-    sizes = np.bincount(periods, weight)
+    sizes = np.bincount(periods, weight).astype(float)
     used = np.flatnonzero(sizes[1:]) + 1
 
     def change_in(values: Floats) -> Change:
@@ -92,8 +92,9 @@ def drift(case: Case, timeline: Timeline, residual: Floats) -> tuple[Finding, Fl
         early, late = (
             f"{brief(abs(end) * rmse)} {direction(end)}" for end in (shift.early, shift.late)
         )
-        headline = "The bias drifts: predictions run {} {} and {} {}.".format(
-            early, when(shift)[0], late, when(shift)[1]
+        headline = (
+            f"The bias drifts: predictions run {early} {when(shift)[0]} and {late} "
+            f"{when(shift)[1]}."
         )
         return finding(headline, "their bias drifts over time", shift.variance), residual - path[
             periods
@@ -107,7 +108,10 @@ def drift(case: Case, timeline: Timeline, residual: Floats) -> tuple[Finding, Fl
         ends = (high, low) if growth.early > growth.late else (low, high)
         verb = "shrink" if growth.early > growth.late else "grow"
         early, late = (brief(end * rmse) for end in ends)
-        headline = f"Errors {verb} over time: about {early} {when(growth)[0]} and {late} {when(growth)[1]}."
+        headline = (
+            f"Errors {verb} over time: about {early} {when(growth)[0]} and {late} "
+            f"{when(growth)[1]}."
+        )
         share = float(1 - low**2 / np.mean(growth.path**2))
         return finding(headline, f"their errors {verb} over time", max(share, MIN_SHARE)), residual
     return Finding("drift", "ok", "Bias and error size show no clear change over time."), residual
@@ -119,7 +123,10 @@ def autocorrelation(timeline: Timeline, residual: Floats) -> Finding:
         timeline, residual = timeline.take(rows), residual[rows]
     found = timeline.autocorrelation(residual, range(lag, lag + 1))
     if not found or found[0].pairs < 15:
-        why = "Forecasts from one cutoff rightly share their errors, and there are few consecutive cutoffs."
+        why = (
+            "Forecasts from one cutoff rightly share their errors, and there are few consecutive "
+            "cutoffs."
+        )
         return Finding(
             "autocorrelation",
             "not_checked",

@@ -73,12 +73,14 @@ def slope(case: Case) -> Finding:
     return Finding(
         "slope",
         "problem",
-        f"Predictions are {kind}: when they rise by 1, the actual rises by {value}.{_gain(case, 2, 'Rescaling them')}",
+        f"Predictions are {kind}: when they rise by 1, the actual rises by "
+        f"{value}.{_gain(case, 2, 'Rescaling them')}",
         f"The slope of actual on predicted should be 1; its 95% interval is {low} to {high}. "
         f"It makes {percent(fit.shares[SLOPE])} of the MSE.",
         "Regularise less, or rescale the predictions on held-out data."
         if timid
-        else "This often means overfitting: regularise more, or shrink the predictions towards their mean.",
+        else "This often means overfitting: regularise more, or shrink the predictions towards "
+        "their mean.",
         chart="calibration",
         summary=f"they are {kind}",
         share=fit.shares[SLOPE],
@@ -109,7 +111,8 @@ def curvature(case: Case) -> Finding:
     return Finding(
         "curvature",
         "problem",
-        f"The model misses a curve: predictions run {ends[0]} but {ends[1]}.{_gain(case, 4, 'Straightening that')}",
+        f"The model misses a curve: predictions run {ends[0]} but "
+        f"{ends[1]}.{_gain(case, 4, 'Straightening that')}",
         f"The residuals trace {'a bow' if bowed else 'an S-shape'} that makes {percent(share)} of "
         "the MSE, beyond any bias or slope.",
         "Add a non-linear term, transform the target, or use a more flexible model.",
@@ -154,7 +157,8 @@ def uneven_spread(case: Case) -> Finding:
     return Finding(
         "uneven_spread",
         "note",
-        f"Errors are wider for {level[wild]} predictions: about {wide}, against {narrow} for {level[calm]} ones.",
+        f"Errors are wider for {level[wild]} predictions: about {wide}, against {narrow} for "
+        f"{level[calm]} ones.",
         "These are average distances from the trend, with the rows cut into groups by prediction. "
         "Uneven spread describes the data; it is no fault of the model.",
         "Quote errors that depend on the prediction"
@@ -186,9 +190,11 @@ def baseline(case: Case) -> Finding:
     return Finding(
         "baseline",
         "problem" if sure else "note",
-        f"The model is {claim} always predicting the mean: RMSE {brief(rmse)} against {brief(rmse / (1 - r2) ** 0.5)}.",
+        f"The model is {claim} always predicting the mean: RMSE {brief(rmse)} against "
+        f"{brief(rmse / (1 - r2) ** 0.5)}.",
         f"R² is {shown}{interval}. The mean is that of these rows.",
-        "Check that the rows line up and the right columns are chosen, then look for better features.",
+        "Check that the rows line up and the right columns are chosen, then look for better "
+        "features.",
         chart="predicted_vs_actual",
         summary=f"they are {claim} the mean",
         share=1 if sure else 0.05,

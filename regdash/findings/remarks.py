@@ -19,14 +19,18 @@ def weak_segment(segments: list[WeakSegment] | None) -> Finding:
     if not segments:
         return Finding("weak_segment", "ok", "No segment has clearly larger errors than the rest.")
     worst = segments[0]
-    evidence = f"Those {counted(worst.rows)} hold {percent(worst.squared_error_share)} of the squared error."
+    evidence = (
+        f"Those {counted(worst.rows)} hold {percent(worst.squared_error_share)} of the "
+        "squared error."
+    )
     if abs(worst.bias) > worst.mae / 2:
         evidence += f" Their predictions run {brief(abs(worst.bias))} {direction(worst.bias)}."
     evidence += " The segment was found on half of the rows and confirmed on the other half."
     return Finding(
         "weak_segment",
         "note" if worst.larger_values else "problem",
-        f"Errors are larger where {worst.label}: MAE {brief(worst.mae)}, against {brief(worst.mae_elsewhere)} elsewhere."
+        f"Errors are larger where {worst.label}: MAE {brief(worst.mae)}, against "
+        f"{brief(worst.mae_elsewhere)} elsewhere."
         + (" The size of the values there accounts for that." if worst.larger_values else ""),
         evidence,
         "Compare segments by a relative metric, such as WAPE."
@@ -64,7 +68,10 @@ def remarks(case: Case) -> Iterator[Finding]:
         if 0.01 < negative < 0.99 and pairs.actual_range[1] > 0:
             cause = "the actual values cross zero"
         elif zeros > len(pairs) / 20:
-            cause = f"it leaves out the {percent(zeros / len(pairs))} of rows whose actual value is zero"
+            cause = (
+                f"it leaves out the {percent(zeros / len(pairs))} of rows whose actual "
+                "value is zero"
+            )
         elif mape > 2 * wape:
             cause = "actual values near zero inflate it"
         else:
@@ -104,7 +111,8 @@ def narrow_intervals(promised: float | None, share: Estimate) -> Iterator[Findin
         yield Finding(
             "narrow_intervals",
             "note",
-            f"The {percent(promised)} prediction intervals hold only {percent(share.value)} of the actual values.",
+            f"The {percent(promised)} prediction intervals hold only {percent(share.value)} of "
+            "the actual values.",
             advice="Check how the bounds were made, and widen them on held-out errors.",
             share=0.02,
         )
@@ -117,7 +125,8 @@ def overfitting(in_sample: dict[str, Estimate], held_out: dict[str, Estimate]) -
         yield Finding(
             "overfitting",
             "note",
-            f"The fit does worse on rows it has not seen: RMSE {brief(fresh)}, against {brief(own)} on its own.",
+            f"The fit does worse on rows it has not seen: RMSE {brief(fresh)}, against "
+            f"{brief(own)} on its own.",
             f"R² is {r2[0]} in-sample and {r2[1]} cross-validated.",
             "Use fewer predictors or more rows, and quote the cross-validated scores.",
             share=1 - (own / fresh) ** 2,

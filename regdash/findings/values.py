@@ -58,13 +58,19 @@ def placeholders(case: Case) -> Finding:
     codes = listed(exact(code).replace(",", "") for code in dict.fromkeys(in_actual + in_predicted))
     side = " and ".join(["actual"] * bool(in_actual) + ["predicted"] * bool(in_predicted))
     one = len(rows) == 1
-    effect = "" if marked.all() else (
-        f" Without {'it' if one else 'them'} RMSE is {brief(_rmse(pairs.take(~marked)))}, not {brief(_rmse(pairs))}."
-    )  # fmt: skip
+    effect = (
+        ""
+        if marked.all()
+        else (
+            f" Without {'it' if one else 'them'} RMSE is {brief(_rmse(pairs.take(~marked)))}, not "
+            f"{brief(_rmse(pairs))}."
+        )
+    )
     return Finding(
         "placeholders",
         "problem",
-        f"{counted(len(rows))} {'holds' if one else 'hold'} {codes}, which looks like a code for missing data.{effect}",
+        f"{counted(len(rows))} {'holds' if one else 'hold'} {codes}, which looks like a code for "
+        f"missing data.{effect}",
         f"It stands far from every other {side} value ({case.where(rows)}).",
         "Set these rows aside, or blank the codes in the source.",
         chart="predicted_vs_actual",
@@ -208,8 +214,10 @@ def outliers(case: Case) -> tuple[Finding, Integers]:
     finding = Finding(
         "outliers",
         "problem" if apart else "note",
-        f"{size}; without {'it' if one else 'them'} RMSE is {brief(_rmse(rest))}, not {brief(_rmse(pairs))}.",
-        f"{'It misses by' if one else 'They miss by at least'} {brief(misses.min())}, against an average "
+        f"{size}; without {'it' if one else 'them'} RMSE is {brief(_rmse(rest))}, not "
+        f"{brief(_rmse(pairs))}.",
+        f"{'It misses by' if one else 'They miss by at least'} {brief(misses.min())}, against an "
+        "average "
         f"of {brief(rest.average(np.abs(rest.residual)))} elsewhere ({case.where(rows)})."
         + ("" if apart else " That is in line with the long tail of the other errors."),
         "Check these rows for mistakes in the data. If they are real, report MAE beside RMSE.",

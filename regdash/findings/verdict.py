@@ -24,7 +24,7 @@ def verdict(
         else:
             quality += f" and do {'worse' if r2 < -0.005 else 'no better'} than predicting the mean"
     if problems:
-        others = f" (one of {len(problems)} problems)" if len(problems) > 1 else ""
+        others = f" (1 of {len(problems)} problems)" if len(problems) > 1 else ""
         return f"{quality}; {problems[0].summary}{others}."
     status = {finding.id: finding.status for finding in findings}
     if (

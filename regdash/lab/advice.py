@@ -57,18 +57,21 @@ def advice_for(pairs: Pairs, timed: bool) -> list[str]:
         )
     if zeros := len(actual) - int(np.count_nonzero(actual)):
         advice.append(
-            f"The actual value is zero in {counted(zeros)}, which MAPE has to leave out. For a percentage, use WAPE."
+            f"The actual value is zero in {counted(zeros)}, which MAPE has to leave out. For a "
+            "percentage, use WAPE."
         )
     if pairs.actual_range[0] >= 0 and zeros < len(actual):
         low, high = np.quantile(actual[actual > 0], [0.05, 0.95])
         if high > 20 * low:
             advice.append(
-                f"The values span a wide range ({brief(low)} to {brief(high)} for the middle 90%), so the largest decide RMSE and MAE. RMSLE weighs them evenly."
+                f"The values span a wide range ({brief(low)} to {brief(high)} for the middle "
+                "90%), so the largest decide RMSE and MAE. RMSLE weighs them evenly."
             )
     rmse, mae = score(pairs, "rmse") or 0, score(pairs, "mae") or 0
     if rmse > 1.45 * mae:
         advice.append(
-            f"The errors have a heavy tail: RMSE is {percent(rmse / mae - 1)} above MAE, where normal errors give 25%. Report both, and MAE if the large misses are flukes."
+            f"The errors have a heavy tail: RMSE is {percent(rmse / mae - 1)} above MAE, where "
+            "normal errors give 25%. Report both, and MAE if the large misses are flukes."
         )
     if not advice:
         advice.append(

@@ -92,8 +92,10 @@ def experiment(
     """`noise` is a standard deviation; on loaded rows it is added, in multiples of their RMSE."""
     # RandomState's stream is frozen, so a link shows the same rows in every release.
     random = np.random.RandomState(0)
+    x: Floats
+    base: Floats
     if loaded is None:
-        picked = np.arange(rows)
+        picked: Integers = np.arange(rows)
         x = base = random.uniform(10, 50, rows)
     else:
         picked = spread_over(len(loaded), rows)

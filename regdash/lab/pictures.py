@@ -101,10 +101,14 @@ def outlier(scene: Scene) -> Picture:
         doubled = with_error(2 * error)
         absolute, squared = (percent(shares(pairs, row[2])[moved]) for row in (_ABSOLUTE, _SQUARED))
         return (
-            f"MSE, by far. The ringed point misses by {brief(abs(pairs.residual[moved]))}, which is {absolute} of the "
-            f"absolute error but {squared} of the squared error. Twice as far out, it would take MAE from "
-            f"{shown(pairs, 'mae')} to {shown(doubled, 'mae')}, and MSE from {shown(pairs, 'mse')} to "
-            f"{shown(doubled, 'mse')}. Doubling an error doubles its stick and quadruples its square: "
+            f"MSE, by far. The ringed point misses by {brief(abs(pairs.residual[moved]))}, which "
+            f"is {absolute} of the "
+            f"absolute error but {squared} of the squared error. Twice as far out, it would take "
+            "MAE from "
+            f"{shown(pairs, 'mae')} to {shown(doubled, 'mae')}, and MSE from "
+            f"{shown(pairs, 'mse')} to "
+            f"{shown(doubled, 'mse')}. Doubling an error doubles its stick and quadruples its "
+            "square: "
             "MAE grows in a line, MSE in a parabola."
         )
 
@@ -140,10 +144,14 @@ def centre(scene: Scene) -> Picture:
             )
         ],
         lambda: (
-            f"The mean, {brief(mean)}, has the lowest MSE: {shown(at_mean, 'mse')} against the median's "
-            f"{shown(at_median, 'mse')}. The median, {brief(median)}, has the lowest MAE: {shown(at_median, 'mae')} "
-            f"against the mean's {shown(at_mean, 'mae')}. The mean feels how far a point is; the median only which "
-            "side it is on. So a model trained on MSE learns means, and one trained on MAE learns medians."
+            f"The mean, {brief(mean)}, has the lowest MSE: {shown(at_mean, 'mse')} against the "
+            "median's "
+            f"{shown(at_median, 'mse')}. The median, {brief(median)}, has the lowest MAE: "
+            f"{shown(at_median, 'mae')} "
+            f"against the mean's {shown(at_mean, 'mae')}. The mean feels how far a point is; the "
+            "median only which "
+            "side it is on. So a model trained on MSE learns means, and one trained on MAE learns "
+            "medians."
         ),
         {key: f"median: {shown(at_median, key)}" for key in ("mae", "rmse", "mse", "r2")},
     )
@@ -176,9 +184,12 @@ def swap(scene: Scene) -> Picture:
         lines,
         lambda: [race("mae"), race("rmse")],
         lambda: (
-            f"Not always. On MAE {winner('mae')} wins (A {shown(a, 'mae')}, B {shown(b, 'mae')}); on RMSE "
-            f"{winner('rmse')} wins (A {shown(a, 'rmse')}, B {shown(b, 'rmse')}). A is closer on most points. "
-            "B is a little off everywhere but nearer to a high outlier, and squaring makes that one miss count "
+            f"Not always. On MAE {winner('mae')} wins (A {shown(a, 'mae')}, B {shown(b, 'mae')}); "
+            "on RMSE "
+            f"{winner('rmse')} wins (A {shown(a, 'rmse')}, B {shown(b, 'rmse')}). A is closer on "
+            "most points. "
+            "B is a little off everywhere but nearer to a high outlier, and squaring makes that "
+            "one miss count "
             "most. Choose the metric by what errors cost, before you look at the scores."
         ),
         {key: f"model B: {shown(b, key)}" for key in ("mae", "rmse", "mse", "r2")},
@@ -191,13 +202,15 @@ def ratios(scene: Scene) -> Picture:
     def answer() -> str:
         ends = (pairs.take(np.array([row])) for row in (scene.y.argmin(), scene.y.argmax()))
         said = [
-            f"Predicting {brief(one.predicted[0])} for {brief(one.actual[0])} gives an RMSE of {shown(one, 'rmse')} "
+            f"Predicting {brief(one.predicted[0])} for {brief(one.actual[0])} gives an RMSE of "
+            f"{shown(one, 'rmse')} "
             f"and a plain RMSLE of {shown(one, 'rmsle_plain')}."
             for one in ends
         ]
         return (
             " ".join(said)
-            + " RMSE sees only the difference. RMSLE sees the ratio, so the same miss matters far more on a small value."
+            + " RMSE sees only the difference. RMSLE sees the ratio, so the same miss matters "
+            "far more on a small value."
         )
 
     rows: list[tuple[str, Colour, RowTerm]] = [
@@ -239,10 +252,14 @@ def percentages(scene: Scene) -> Picture:
         ],
         lambda: (
             f"MAPE divides by the actual value, so near zero it explodes: the ringed point is "
-            f"{percent(shares(pairs, terms.absolute_error)[scene.selected])} of the absolute error but "
-            f"{percent(shares(pairs, terms.relative_error)[scene.selected])} of MAPE. Too low a forecast can cost at most "
-            f"100%, and too high a one has no limit. Here MAPE is best with every forecast multiplied by "
-            f"{brief(best('mape'))} ({shown(scaled(best('mape')), 'mape')}, against {shown(pairs, 'mape')} now), "
+            f"{percent(shares(pairs, terms.absolute_error)[scene.selected])} of the absolute "
+            "error but "
+            f"{percent(shares(pairs, terms.relative_error)[scene.selected])} of MAPE. Too low a "
+            "forecast can cost at most "
+            "100%, and too high a one has no limit. Here MAPE is best with every forecast "
+            "multiplied by "
+            f"{brief(best('mape'))} ({shown(scaled(best('mape')), 'mape')}, against "
+            f"{shown(pairs, 'mape')} now), "
             f"while RMSE is best at {brief(best('rmse'))}."
         ),
         x_label="Predicted",
@@ -276,7 +293,8 @@ def explained(scene: Scene) -> Picture:
         lines,
         lambda: [{"title": "R² = 1 − RSS / TSS", "bars": bars}],
         lambda: (
-            f"Yes. R² = 1 − {number(rss)} / {number(tss)} = {shown(pairs, 'r2')}. It sets the model's squares against "
+            f"Yes. R² = 1 − {number(rss)} / {number(tss)} = {shown(pairs, 'r2')}. It sets the "
+            "model's squares against "
             "those of always predicting the mean. "
             + (
                 "The model's are now the larger, so R² is negative: worse than the mean."
@@ -328,10 +346,13 @@ def junk(scene: Scene) -> Picture:
             )
         ],
         lambda: (
-            f"It rises. With {counted(count, 'column')} of pure noise, R² goes from {shown(fits[0], 'r2')} to "
+            f"It rises. With {counted(count, 'column')} of pure noise, R² goes from "
+            f"{shown(fits[0], 'r2')} to "
             f"{shown(fits[count], 'r2')}, and adjusted R² from {shown(fits[0], 'adjusted_r2')} to "
-            f"{shown(fits[count], 'adjusted_r2')}. Least squares can always use noise to fit its own rows a little "
-            "better. Adjusted R² charges for each predictor, so on average it gains nothing, though luck moves it either way."
+            f"{shown(fits[count], 'adjusted_r2')}. Least squares can always use noise to fit its "
+            "own rows a little "
+            "better. Adjusted R² charges for each predictor, so on average it gains nothing, "
+            "though luck moves it either way."
         ),
     )
 
@@ -355,7 +376,8 @@ def quartet(scene: Scene) -> Picture:
             for name, one, line, pairs in zip(NUMERALS, sets, lines, scored, strict=True)
         ],
         lambda: (
-            f"No. The four sets have R² {listing('r2')} and RMSE {listing('rmse')}. As published, I is a fair line, "
+            f"No. The four sets have R² {listing('r2')} and RMSE {listing('rmse')}. As published, "
+            "I is a fair line, "
             "II is a curve, III is a line with one outlier, and IV has no slope but for one point. "
             f"MAE ({listing('mae')}) hints at a difference; only the picture shows what it is."
         ),

@@ -43,6 +43,8 @@ class Scene:
 
     def with_point_added(self) -> "Scene":
         """Put a new point in the widest gap, just above the diagonal."""
+        if len(self.points) == MAX_POINTS:
+            return self
         edges = np.sort([LOW + 1, *self.x, HIGH - 2])
         widest = int(np.diff(edges).argmax())
         x = round(float(edges[widest : widest + 2].mean()), 1)
@@ -51,6 +53,8 @@ class Scene:
         )
 
     def with_point_removed(self) -> "Scene":
+        if len(self.points) == MIN_POINTS:
+            return self
         points = self.points[: self.selected] + self.points[self.selected + 1 :]
         return replace(self, points=points, selected=min(self.selected, len(points) - 1))
 

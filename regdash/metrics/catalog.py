@@ -30,7 +30,7 @@ class Metric:
         if value is None:
             return NO_VALUE
         if self.unit == "percent":
-            return percent(value, digits)
+            return percent(value, digits, trim=False)
         return short_of(value, 1, digits) if self.ideal == 1 else number(value, digits)
 
 

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from regdash.memo import lazy
 
-Floats = NDArray[np.float64]
+Floats = NDArray[np.floating[Any]]
 Integers = NDArray[np.integer[Any]]
 Mask = NDArray[np.bool_]
 Term = Callable[["Block"], Floats]
@@ -104,7 +104,7 @@ class Pairs:
         """The weights scaled to a mean of 1."""
         return None if self.weight is None else self.weight / (self.total_weight / len(self))
 
-    def average(self, values: Floats) -> float:
+    def average(self, values: Floats | Mask) -> float:
         return float(np.average(values, weights=self.relative_weight))
 
     def mean(self, term: Term) -> float:

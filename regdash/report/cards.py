@@ -141,7 +141,10 @@ def comparison_verdict(pair: Comparison) -> str:
     sign, ahead = (1, pair.b) if pair.difference > 0 else (-1, pair.a)
     size = metric.show(abs(pair.difference), 3)
     if pair.low is None or pair.high is None:
-        return f"{quoted(ahead)} has the lower {label}, by {size}, on {counted(pair.rows, 'shared row')}: too little to tell them apart."
+        return (
+            f"{quoted(ahead)} has the lower {label}, by {size}, on "
+            f"{counted(pair.rows, 'shared row')}: too little to tell them apart."
+        )
     low, high = sorted((sign * pair.low, sign * pair.high))
     gap = f"by {size} (95% interval {interval(metric, Estimate(None, low, high), 2)})"
     if pair.winner:
@@ -162,8 +165,14 @@ def leaderboard_verdict(analysis: Analysis) -> str:
         for name in (c.a, c.b)
     }
     if level := [name for name in rest if name not in beaten]:
-        return f"{quoted(first)} has the lowest RMSE, but these data cannot tell it from {listed(map(quoted, level), most=3)}."
-    return f"{quoted(first)} has the lowest RMSE, and is clearly better than {'every other model' if len(rest) > 1 else quoted(rest[0])}."
+        return (
+            f"{quoted(first)} has the lowest RMSE, but these data cannot tell it from "
+            f"{listed(map(quoted, level), most=3)}."
+        )
+    return (
+        f"{quoted(first)} has the lowest RMSE, and is clearly better than "
+        f"{'every other model' if len(rest) > 1 else quoted(rest[0])}."
+    )
 
 
 def decomposition_sentence(model: ModelAnalysis) -> str:

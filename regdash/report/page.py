@@ -27,7 +27,10 @@ class Html(str):
     """A page that a notebook shows in a frame of its own."""
 
     def _repr_html_(self) -> str:
-        return f'<iframe sandbox="allow-scripts" srcdoc="{html.escape(self)}" style="width:100%;height:900px;border:0"></iframe>'
+        return (
+            f'<iframe sandbox="allow-scripts" srcdoc="{html.escape(self)}" '
+            'style="width:100%;height:900px;border:0"></iframe>'
+        )
 
 
 def rows_included(analysis: Analysis) -> str:
@@ -38,8 +41,10 @@ def rows_included(analysis: Analysis) -> str:
         else "the actual and predicted columns"
     )
     return (
-        f"The report lists each model's {counted(WORST_ROWS, 'worst row')} and holds the points of its charts "
-        f"(every row up to 3,000, then the most extreme), with {shown} only. Segment names and notes can quote other values."
+        f"The report lists each model's {counted(WORST_ROWS, 'worst row')} and holds the points "
+        "of its charts "
+        f"(every row up to 3,000, then the most extreme), with {shown} only. Segment names and "
+        "notes can quote other values."
     )
 
 
@@ -48,7 +53,7 @@ def _encoded(value: Any) -> Any:
     if isinstance(value, np.generic):
         return value.item()
     array = np.ascontiguousarray(value, "<f8" if value.dtype.kind != "u" else value.dtype)
-    spec = {"dtype": array.dtype.str[1:], "bdata": base64.b64encode(array).decode()}
+    spec = {"dtype": array.dtype.str[1:], "bdata": base64.b64encode(array.tobytes()).decode()}
     return spec | ({"shape": ",".join(map(str, array.shape))} if array.ndim > 1 else {})
 
 

@@ -140,7 +140,8 @@ def leaderboard(analysis: Analysis) -> Rows:
 
 def unranked(analysis: Analysis) -> list[str]:
     return [
-        f"{quoted(name)} is not ranked: it shares {counted(rows) if rows else 'no rows'} with the others."
+        f"{quoted(name)} is not ranked: it shares {counted(rows) if rows else 'no rows'} with "
+        "the others."
         for name, rows in analysis.leaderboard.unranked.items()
     ]
 
@@ -225,6 +226,7 @@ def assumptions(analysis: Analysis) -> list[str]:
         if names := getattr(settings, role):
             columns = listed(map(quoted, [names] if isinstance(names, str) else names), most=12)
             said.append(
-                f"{'Predictors' if role == 'fit' else role.capitalize()}: {columns}{' (guessed)' * (role in analysis.roles.guessed)}."
+                f"{'Predictors' if role == 'fit' else role.capitalize()}: "
+                f"{columns}{' (guessed)' * (role in analysis.roles.guessed)}."
             )
     return said

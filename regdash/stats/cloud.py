@@ -61,7 +61,7 @@ def _extent(values: Floats, log: bool, full: bool) -> tuple[float, float]:
     some = np.log(some) if log else some
     skipped = max(1, len(some) // 20)
     inner = some[skipped], some[-1 - skipped]
-    reach = (inner[1] - inner[0]) * (4 if len(some) > 20 else 10)
+    reach = (inner[1] - inner[0]) * (2 if len(some) > 40 else 6)
     with np.errstate(over="ignore"):
         fences = np.array([inner[0] - reach, inner[1] + reach])
         fences = np.exp(fences) if log else fences

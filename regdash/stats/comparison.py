@@ -185,7 +185,7 @@ def duel(a: Entrant, b: Entrant) -> Duel:
 
     excess = np.square(misses[0] / unit) - np.square(misses[1] / unit)
     excess *= 1 if pairs.relative_weight is None else pairs.relative_weight
-    deciding = np.empty(0, np.intp)
+    deciding: Integers = np.empty(0, np.intp)
     if np.sign(total := excess.sum()) * np.sign(gaps.pairs.mean(terms.error)) < 0:
         worst = largest(excess * np.sign(total), max(1, len(pairs) // 2))
         enough = np.cumsum(excess[worst] * np.sign(total)) >= abs(total)

@@ -72,7 +72,7 @@ def _is_monotone(values: Floats) -> bool:
 def _is_banded(codes: Floats) -> bool:
     """Whether each label covers one unbroken stretch of the sorted rows."""
     labels = len(np.unique(codes))
-    return 1 < labels < len(codes) / 4 and np.count_nonzero(np.diff(codes)) <= 2 * (labels - 1)
+    return 1 < labels < len(codes) / 4 and int(np.count_nonzero(np.diff(codes))) <= 2 * (labels - 1)
 
 
 def _combined_with_actual(actual: Floats, numbers: dict[str, Floats]) -> set[str]:

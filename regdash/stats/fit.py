@@ -116,7 +116,8 @@ def fit_linear(table: Table, columns: tuple[str, ...], dataset: Dataset, samplin
         )
     if len(dataset.pairs) < len(terms) + 2:
         raise InputError(
-            f"A fit with {counted(len(terms), 'term')} and an intercept needs {len(terms) + 2} rows, "
+            f"A fit with {counted(len(terms), 'term')} and an intercept needs "
+            f"{len(terms) + 2} rows, "
             f"and there are {len(dataset.pairs)}. Choose fewer predictors."
         )
     folds, how = sampling.folds()
@@ -125,7 +126,8 @@ def fit_linear(table: Table, columns: tuple[str, ...], dataset: Dataset, samplin
     except Collinear as found:
         partners = listed(map(quoted, dict.fromkeys(owners[index] for index in found.partners)))
         raise InputError(
-            f"{quoted(owners[found.term])} can be worked out exactly from {partners or 'a constant'}, "
+            f"{quoted(owners[found.term])} can be worked out exactly from "
+            f"{partners or 'a constant'}, "
             "so their effects cannot be told apart. Take one of them out."
         ) from None
     return Fit(solved, sampling, f"{folds.max() + 1} folds of {how}", baselines)

@@ -81,7 +81,7 @@ class LeastSquares:
             codes = np.zeros(columns.shape[1], np.int8) if self.folds is None else self.folds[rows]
             for fold, own in members(codes):
                 parts = triangles.setdefault(fold, [])
-                parts.append(np.linalg.qr(columns.take(own, axis=1).T, mode="r"))
+                parts.append(_triangle(columns.take(own, axis=1).T))
                 if len(parts) == 16:
                     parts[:] = [_merged(parts)]
         return {fold: _merged(parts) for fold, parts in triangles.items()}
@@ -187,9 +187,13 @@ class LeastSquares:
         return np.square(self._standardised) * odds / self.size
 
 
+def _triangle(matrix: Floats) -> Floats:
+    return np.asarray(np.linalg.qr(matrix, mode="r"))
+
+
 def _merged(triangles: list[Floats]) -> Floats:
     width = triangles[0].shape[1]
-    return np.linalg.qr(np.vstack([*triangles, np.zeros((width, width))]), mode="r")
+    return _triangle(np.vstack([*triangles, np.zeros((width, width))]))
 
 
 def squares_line(x: Floats, y: Floats) -> tuple[float, float]:

@@ -64,11 +64,11 @@ def rolling(sample: Sample, timeline: Timeline) -> Rolling:
         sample, timeline.periods(200), ["mae", "bias"], timeline.values, intervals=False
     )
     if not groups:
-        return Rolling(*[np.empty(0)] * 3, 0)  # type: ignore[call-arg]
+        return Rolling(np.empty(0), np.empty(0), np.empty(0), 0)
     window = np.ones(len(groups) // 20 * 2 + 1)
     weight = np.array([group.weight for group in groups])
     mae, bias = (
-        np.convolve([group.estimates[key].value for group in groups] * weight, window, "same")
+        np.convolve(weight * [group.estimates[key].value or 0 for group in groups], window, "same")
         / np.convolve(weight, window, "same")
         for key in ("mae", "bias")
     )

@@ -49,7 +49,7 @@ class Covariance:
     estimates: list[tuple[Floats, float, str]]
 
     def error(self, gradient: Sequence[float] | Floats = (1,)) -> StandardError:
-        """The standard error of a weighted sum of the means: the more cautious, if there are two."""
+        """The standard error of a weighted sum of the means: the more cautious of two."""
         direction = np.asarray(gradient, float)
         used = np.flatnonzero(direction)
         scale = float(np.abs(direction).max()) or 1.0
@@ -57,10 +57,12 @@ class Covariance:
         with np.errstate(all="ignore"):
             errors = [
                 StandardError(
-                    scale * float(np.abs(unit @ matrix[np.ix_(used, used)] @ unit)) ** 0.5, *rest
+                    scale * float(abs(unit @ matrix[np.ix_(used, used)] @ unit)) ** 0.5,
+                    degrees,
+                    method,
                 )
-                for matrix, *rest in self.estimates
-            ]  # type: ignore[arg-type]
+                for matrix, degrees, method in self.estimates
+            ]
         return errors[0] if len(errors) == 1 else max(errors, key=StandardError.margin)
 
     def errors(self) -> list[StandardError]:
@@ -113,7 +115,7 @@ class Sampling:
 
     @lazy
     def follows_time(self) -> bool:
-        return np.count_nonzero(self._occupied_periods) >= MIN_PERIODS
+        return int(self._occupied_periods.sum()) >= MIN_PERIODS
 
     @lazy
     def effective_rows(self) -> float:

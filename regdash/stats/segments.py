@@ -33,32 +33,38 @@ def cut(
     bins: int = 8,
 ) -> Cut:
     """Up to `most` categories, the rarest merged into one, or `bins` ranges with round edges."""
-    cells, missing = table.frame[column], Condition(column)
     if part:
         codes, labels = date_part(table, column, part)
-        conditions = [Condition(column, (label,), part=part) for label in labels[:126]]
-        return Cut(
-            np.where((codes < 0) | (codes > 125), len(conditions), codes)[rows],
-            [*conditions, missing],
-            True,
-        )
-    picked = cells if len(rows) == len(cells) else cells.iloc[rows]
-    if is_numeric(cells) or is_date(cells):
-        if picked.iloc[spread_over(len(picked), 5000)].nunique() > min(most, 12):
-            values = axis_values(table, column)[rows]
-            edges = _round_edges(equal_count_edges(values, bins), is_date(cells))
-            bounds = [None, *map(float, edges), None] if len(edges) else [-np.inf, None]
-            conditions = [
-                Condition(column, low=low, high=high, dates=is_date(cells))
-                for low, high in pairwise(bounds)
-            ]
-            codes = bin_codes(values, edges)
-            return Cut(
-                np.where(codes < 0, len(conditions), codes), [*conditions, missing], True, edges
-            )
-
-    codes, distinct = pd.factorize(picked)
+        conditions = [Condition(column, (label,), part=part) for label in labels]
+        return _with_missing(column, codes[rows], conditions)
+    cells = table.frame[column]
+    cells = cells if len(rows) == len(cells) else cells.iloc[rows]
     ordered = is_numeric(cells) or is_date(cells)
+    if ordered and cells.iloc[spread_over(len(cells), 5000)].nunique() > min(most, 12):
+        return _ranges(column, axis_values(table, column)[rows], bins, is_date(cells))
+    return _categories(column, cells, most, ordered)
+
+
+def _with_missing(
+    column: str,
+    codes: Integers,
+    conditions: list[Condition],
+    ordered: bool = True,
+    edges: Floats | None = None,
+) -> Cut:
+    codes = np.where(codes < 0, len(conditions), codes)
+    return Cut(codes, [*conditions, Condition(column)], ordered, edges)
+
+
+def _ranges(column: str, values: Floats, bins: int, dates: bool) -> Cut:
+    edges = _round_edges(equal_count_edges(values, bins), dates)
+    bounds = [None, *map(float, edges), None] if len(edges) else [-np.inf, None]
+    conditions = [Condition(column, low=a, high=b, dates=dates) for a, b in pairwise(bounds)]
+    return _with_missing(column, bin_codes(values, edges), conditions, edges=edges)
+
+
+def _categories(column: str, cells: pd.Series, most: int, ordered: bool) -> Cut:
+    codes, distinct = pd.factorize(cells)
     counts = np.bincount(codes + 1, minlength=len(distinct) + 1)[1:]
     kept = np.argsort(-counts, kind="stable")[: most if len(distinct) <= most else most - 1]
     kept = kept[np.argsort(np.asarray(distinct)[kept])] if ordered else kept
@@ -67,8 +73,8 @@ def cut(
     if len(kept) < len(distinct):
         conditions.append(Condition(column, tuple(labels), negated=True))
     place = np.full(len(distinct) + 1, len(kept), np.int16)
-    place[kept], place[-1] = np.arange(len(kept)), len(conditions)
-    return Cut(place[codes], [*conditions, missing], ordered)
+    place[kept], place[-1] = np.arange(len(kept)), -1
+    return _with_missing(column, place[codes], conditions, ordered)
 
 
 def _round_edges(edges: Floats, dates: bool) -> Floats:

@@ -169,7 +169,7 @@ class Timeline:
         """The rows forecast least far ahead (None for all), and the first lag free of overlap."""
         if self.horizon is None or np.isnan(self.horizon).all():
             return None, 1
-        nearest = np.nanmin(self.horizon)
+        nearest = float(np.nanmin(self.horizon))
         lag = max(1, int(min(nearest, 1000))) if self.horizon_in_steps else 1
         return np.flatnonzero(self.horizon == nearest), lag
 

@@ -86,7 +86,7 @@ def find_weak_segments(
     part = sample.take(used)
     misses = np.abs(part.pairs.residual) / part.pairs.error_unit
     # Capped, so that one wild row cannot make a segment.
-    loss = misses.clip(max=np.quantile(misses, 0.99) or None)
+    loss = np.minimum(misses, np.quantile(misses, 0.99) or np.inf)
     choices = [_choices(cut(table, name, positions[used], most=40, bins=10)) for name in columns]
     searching = np.random.default_rng(1).random(len(used)) < 0.5
     remaining, found = np.ones(len(used), bool), []

@@ -35,7 +35,8 @@ def prose(text: str, style: str = "plain", place: Any = st) -> None:
 
 def bullets(items: Sequence[str]) -> None:
     st.html(
-        f'<ul class="regdash-list">{"".join(f"<li>{html.escape(item)}</li>" for item in items)}</ul>'
+        "<ul "
+        f'class="regdash-list">{"".join(f"<li>{html.escape(item)}</li>" for item in items)}</ul>'
     )
 
 
@@ -49,9 +50,8 @@ def table(rows: Rows) -> None:
 
     if rows:
         body = "".join(row(cells, "td") for cells in rows[1:])
-        st.html(
-            f'<div class="regdash-table"><table><thead>{row(rows[0], "th")}</thead><tbody>{body}</tbody></table></div>'
-        )
+        head = row(rows[0], "th")
+        st.html(f'<div class="regdash-table"><table><thead>{head}</thead>{body}</table></div>')
 
 
 def card_grid() -> Any:

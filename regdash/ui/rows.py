@@ -32,7 +32,7 @@ def selectable(
     dated: bool = False,
     among: Integers | None = None,
 ) -> Integers:
-    """Draw a scatter chart of the model's rows, or of those `among` them, and return its selection."""
+    """Draw a scatter of the model's rows, or of those `among` them; return its selection."""
     selection, cloud = elements.chart(chart, key, place, selectable=True), chart.cloud
     assert cloud
     if selection.box:

@@ -113,10 +113,12 @@ class Session:
             return example_table(self.source)
         if self.source == AWAITED:
             raise InputError(
-                "This link holds settings but no data. Upload the file that it was made with, and they will be applied to it."
+                "This link holds settings but no data. Upload the file that it was made with, and "
+                "they will be applied to it."
             )
         if self.source == LINK:
-            assert self.linked and (rows := self.linked.rows)
+            assert self.linked and self.linked.rows
+            rows = self.linked.rows
             return self.keep("table", LINK, lambda: links.unpack_rows(rows))
         file = self.files[self.source]
         return self.keep(
@@ -138,7 +140,8 @@ class Session:
         if other is None:
             if self.join_key:
                 raise InputError(
-                    "This link joins two files. Upload the second under More settings, in the sidebar."
+                    "This link joins two files. Upload the second under More settings, in the "
+                    "sidebar."
                 )
             return table
         return self.keep("joined", (table, other, key), lambda: join(table, other, key))

@@ -2,6 +2,7 @@
 
 import html
 from dataclasses import replace
+from typing import Any
 
 import streamlit as st
 
@@ -23,7 +24,8 @@ def controls(
     analysis: Analysis | None, model: ModelAnalysis | None = None, *, lab: bool = False
 ) -> None:
     """`analysis` is None on a page that is not about any data."""
-    _share(analysis, lab)
+    with st.container(width="content"):
+        _share(analysis, lab)
     if analysis and model:
         with st.popover("Download", icon=":material/download:"):
             _downloads(analysis, model)
@@ -54,9 +56,8 @@ def view_of(session: Session, analysis: Analysis | None, lab: bool) -> links.Sha
 
 def _pinned(settings: Settings) -> Settings:
     """With nothing left to guess, so that a link means the same in every release."""
-    return replace(
-        settings, **{role: getattr(settings, role) or NO_COLUMN for role in OPTIONAL_ROLES}
-    )  # type: ignore[arg-type]
+    roles: dict[str, Any] = {role: getattr(settings, role) or NO_COLUMN for role in OPTIONAL_ROLES}
+    return replace(settings, **roles)
 
 
 def _columns_in_use(session: Session, analysis: Analysis) -> list[str]:
@@ -96,7 +97,8 @@ def _share(analysis: Analysis | None, lab: bool) -> None:
         st.code(url, language=None)
         prose("To embed it in a course page", "title")
         st.code(
-            f'<iframe src="{html.escape(url)}&amp;embed=true" width="100%" height="760" title="regdash"></iframe>',
+            f'<iframe src="{html.escape(url)}&amp;embed=true" width="100%" height="760" '
+            'title="regdash"></iframe>',
             language=None,
         )
 
@@ -105,7 +107,8 @@ def _with_rows_if_asked(session: Session, analysis: Analysis, shared: links.Shar
     # Keyed by the table, so that consent given for one file does not carry over to the next.
     if not st.checkbox("Put the data in the link", key=f"include rows {id(analysis.table)}"):
         prose(
-            "The link holds your settings, with column names and any filter, but no rows. Whoever opens it is asked for the file.",
+            "The link holds your settings, with column names and any filter, but no rows. Whoever "
+            "opens it is asked for the file.",
             "quiet",
         )
         return shared
@@ -115,7 +118,8 @@ def _with_rows_if_asked(session: Session, analysis: Analysis, shared: links.Shar
     )
     links.link(st.context.url or "", packed)
     prose(
-        f"Anyone with the link can read all {counted(len(analysis.table))} of {listed(map(quoted, columns), most=50)}.",
+        f"Anyone with the link can read all {counted(len(analysis.table))} of "
+        f"{listed(map(quoted, columns), most=50)}.",
         "caution",
     )
     return packed

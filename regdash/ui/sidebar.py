@@ -89,7 +89,8 @@ def _sources(session: Session) -> None:
         "Upload actual and predicted values",
         "upload",
         lambda file: session.receive(UPLOAD, file),
-        "CSV or other delimited text, Excel, OpenDocument, Parquet or JSON. The file stays in this session's memory.",
+        "CSV or other delimited text, Excel, OpenDocument, Parquet or JSON. The file stays in "
+        "this session's memory.",
     )
 
     def pasted() -> None:

@@ -27,7 +27,8 @@ def show(session: Session, error: InputError) -> None:
     elif session.source == AWAITED:
         st.info(literal(str(error)), icon=":material/upload_file:")
         prose(
-            "On a phone, the upload button is in the sidebar: open it with the arrows at the top left.",
+            "On a phone, the upload button is in the sidebar: open it with the arrows at the "
+            "top left.",
             "quiet",
         )
     else:

@@ -16,7 +16,10 @@ def controlled(
     label: str,
     key: str,
     value: T,
-    change: Callable[[Any], Any], /, **options: Any) -> T:
+    change: Callable[[Any], Any],
+    /,
+    **options: Any,
+) -> T:
     """Draw a widget showing `value`, and call `change` with what the user makes of it."""
     if st.session_state.get(key, _UNSET) != value:
         st.session_state[key] = value

@@ -179,5 +179,8 @@ def test_report_widens_and_explains():
 
 
 def test_import_needs_numpy_only():
-    code = "import sys, regdash.metrics; print({'pandas', 'plotly', 'streamlit', 'scipy'} & set(sys.modules))"
+    code = (
+        "import sys, regdash.metrics; print({'pandas', 'plotly', 'streamlit', 'scipy'} & "
+        "set(sys.modules))"
+    )
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"

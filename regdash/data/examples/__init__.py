@@ -18,13 +18,13 @@ class Example:
 
 EXAMPLES = {
     "deliveries": Example(
-        "Delivery times (simulated)",
+        "Simulated deliveries",
         "Simulated data: two models of delivery time in minutes, with a few orders that went "
         "badly wrong and a weak spot to find.",
         Settings("actual minutes", ("new model", "old model")),
     ),
     "diabetes": Example(
-        "Diabetes: three models",
+        "Diabetes models",
         "Disease progression in 442 patients, with ten-fold cross-validated predictions. "
         "Data: Efron, Hastie, Johnstone and Tibshirani (2004), as shipped with scikit-learn.",
         Settings("progression", ("ridge", "forest", "tree")),
@@ -36,8 +36,8 @@ EXAMPLES = {
         Settings("co2", ("trend and season", "recent average")),
     ),
     "investment": Example(
-        "Investment: fit a model",
-        "Raw data on 11 US firms, 1935 to 1954, with a linear model fitted here. "
+        "Fit from raw data",
+        "Investment by 11 US firms, 1935 to 1954, with a linear model fitted here. "
         "Data: Grunfeld, as revised by Kleiber and Zeileis (2008), public domain, via statsmodels.",
         Settings("invest", fit=("value", "capital", "firm")),
     ),

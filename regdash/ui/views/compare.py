@@ -16,7 +16,8 @@ def show() -> None:
     analysis, _ = header.start(one_model=False)
     if len(analysis.models) < 2:
         unusable.needs(
-            "Comparing takes two models. Pick more predicted columns in the sidebar, or add a second file under More settings.",
+            "Comparing takes two models. Pick more predicted columns in the sidebar, or add a "
+            "second file under More settings.",
             "diabetes",
         )
         return
@@ -44,8 +45,10 @@ def _head_to_head(analysis: Analysis, names: list[str]) -> None:
         return
     duel = analysis.duel(a, b)
     prose(
-        f"On {counted(pairs[0].rows, 'shared row')}, {quoted(a)} is closer on {percent(duel.a_closer)} and "
-        f"{quoted(b)} on {percent(duel.b_closer)}. Verdicts allow for all {len(analysis.comparisons):,} "
+        f"On {counted(pairs[0].rows, 'shared row')}, {quoted(a)} is closer on "
+        f"{percent(duel.a_closer)} and "
+        f"{quoted(b)} on {percent(duel.b_closer)}. Verdicts allow for making "
+        f"{len(analysis.comparisons):,} "
         "comparisons, and for any time or cluster column.",
         "quiet",
     )
@@ -55,7 +58,8 @@ def _head_to_head(analysis: Analysis, names: list[str]) -> None:
     if len(duel.deciding_rows):
         by_rmse, by_mae = (pair.a if (pair.difference or 0) < 0 else pair.b for pair in pairs)
         prose(
-            f"RMSE and MAE disagree: {quoted(by_mae)} is closer on average, but its large misses on "
+            f"RMSE and MAE disagree: {quoted(by_mae)} is closer on average, but its large "
+            "misses on "
             f"{counted(len(duel.deciding_rows))} put {quoted(by_rmse)} ahead on RMSE.",
             "caution",
         )

@@ -55,7 +55,8 @@ def _describe(metric: Metric) -> None:
         best = "none" if metric.ideal is None else brief(metric.ideal)
         prose(f"Units: {metric.unit} · Range: {metric.range} · Best value: {best}")
         prose(
-            "y is the actual value, ŷ the prediction, ȳ the mean, n the number of rows and k of predictors.",
+            "y is the actual value, ŷ the prediction, ȳ the mean, n the number of rows and k of "
+            "predictors.",
             "quiet",
         )
     with right:

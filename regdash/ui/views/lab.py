@@ -169,13 +169,13 @@ def _tools(history: History, lesson: Lesson) -> None:
         st.button(
             "Add point",
             disabled=count >= MAX_POINTS,
-            on_click=lambda: count < MAX_POINTS and history.move_to(scene.with_point_added()),
+            on_click=lambda: history.move_to(history.scene.with_point_added()),
             help="Or double-click the plot.",
         )
         st.button(
             "Remove point",
             disabled=count <= MIN_POINTS,
-            on_click=lambda: count > MIN_POINTS and history.move_to(scene.with_point_removed()),
+            on_click=lambda: history.move_to(history.scene.with_point_removed()),
             help="Removes the ringed point. Or press Delete.",
         )
         st.button("Undo", disabled=not history.past, on_click=history.undo)
@@ -228,7 +228,8 @@ def _at_scale(session: Session, analysis: Analysis | None, problem: str | None) 
     _cards(trial.after, trial.before, keys, {}, "from the outliers")
     absolute, squared = map(percent, trial.outlier_shares)
     prose(
-        f"{counted(trial.outliers, 'outlier')} in {counted(len(trial.x))}: {absolute} of the absolute error, and {squared} of the squared error.",
+        f"{counted(trial.outliers, 'outlier')} in {counted(len(trial.x))}: {absolute} of the "
+        f"absolute error, and {squared} of the squared error.",
         "title",
     )
     labels = Labels("Input", "Actual", "row", lambda picked: picked + 1)
@@ -244,7 +245,8 @@ def _at_scale(session: Session, analysis: Analysis | None, problem: str | None) 
     elements.chart(charts.growth(trial), "growth", grid)
     if analysis:
         prose(
-            f"This is an unweighted copy of {header.data_name(session, analysis)}. Changes stay in the lab.",
+            f"This is an unweighted copy of {header.data_name(session, analysis)}. Changes stay "
+            "in the lab.",
             "quiet",
         )
         header.cautions(session, analysis)

@@ -38,7 +38,8 @@ def show() -> None:
             model, [rows.selectable(residuals.influence(model), "influence", model)], "influence"
         )
         prose(
-            "By Cook's distance: how far the fit would move without the row. Setting rows aside refits.",
+            "By Cook's distance: how far the fit would move without the row. Setting rows "
+            "aside refits.",
             "quiet",
         )
         rows.listing(model, model.residuals.influential[:10], "influential")
@@ -94,7 +95,8 @@ def _tolerance(model: ModelAnalysis) -> None:
     fraction = limit / 100 if relative else limit
     within = f"{brief(limit)}% of" if relative else f"{brief(limit)} of"
     prose(
-        f"{percent(model.residuals.share_within(fraction, relative), 3)} of predictions are within {within} the actual value."
+        f"{percent(model.residuals.share_within(fraction, relative), 3)} of predictions are "
+        f"within {within} the actual value."
     )
     elements.chart(residuals.tolerance(model, fraction, relative), "tolerance")
 

@@ -47,7 +47,8 @@ def _weak(model: ModelAnalysis) -> None:
             with st.container(gap=None):
                 prose(segment.label, "title")
                 prose(
-                    f"{counted(segment.rows)} with {percent(segment.squared_error_share)} of the squared error. "
+                    f"{counted(segment.rows)} with {percent(segment.squared_error_share)} of the "
+                    "squared error. "
                     f"MAE {number(segment.mae)}, against {number(segment.mae_elsewhere)} elsewhere."
                     + " That is in line with the size of the values there."
                     * segment.larger_values
@@ -60,7 +61,8 @@ def _weak(model: ModelAnalysis) -> None:
             )
     if weak is not None:
         prose(
-            "Single columns and pairs are searched on half of the rows, and confirmed on the other half.",
+            "Single columns and pairs are searched on half of the rows, and confirmed on the "
+            "other half.",
             "quiet",
         )
 

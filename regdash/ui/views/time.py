@@ -16,7 +16,8 @@ def show() -> None:
     _, model = header.start()
     if model.over_time is None:
         unusable.needs(
-            "This page needs a time column. If the file has one, pick it under More settings in the sidebar.",
+            "This page needs a time column. If the file has one, pick it under More settings in "
+            "the sidebar.",
             "co2",
         )
         _coverage(model)
@@ -62,7 +63,8 @@ def _verdict(model: ModelAnalysis) -> None:
         prose("No fault was found over time.", "verdict")
     else:
         prose("The checks over time could not be run.", "verdict")
-    rest = [finding for finding in found if finding not in problems[:1]]
+    ran = [finding for finding in found if finding.status != "not_checked"]
+    rest = [finding for finding in ran or found if finding not in problems[:1]]
     prose(" ".join(dict.fromkeys(finding.headline for finding in rest)), "quiet")
 
 
@@ -73,11 +75,13 @@ def _skill(model: ModelAnalysis, series: str | None) -> None:
     mase = stretch.mase
     if mase.value is None:
         prose(
-            f"MASE is undefined. {mase.note} If the file holds several series, pick their column under More settings."
+            f"MASE is undefined. {mase.note} If the file holds several series, pick their column "
+            "under More settings."
         )
         return
     prose(
-        f"MASE is {cards.with_interval(METRICS['mase'], mase)}; below 1 beats repeating the previous value. {mase.note}"
+        f"MASE is {cards.with_interval(METRICS['mase'], mase)}; below 1 beats repeating the "
+        f"previous value. {mase.note}"
     )
     season = widgets.amount(
         "Steps in a season (0 for none)",
@@ -91,7 +95,8 @@ def _skill(model: ModelAnalysis, series: str | None) -> None:
     elements.table(tables.skill(model, series, season))
     if stretch.timeline.horizon is not None:
         prose(
-            "These simple forecasts see actual values from after the cutoff, which the model could not.",
+            "These simple forecasts see actual values from after the cutoff, which the model "
+            "could not.",
             "quiet",
         )
 
