@@ -19,6 +19,7 @@ from regdash.errors import InputError
 from regdash.metrics.pairs import Integers, blocks
 
 PIECE_BYTES = 2**22
+PIECE_BYTES_PER_COLUMN = 40_000
 _END = "\x1e"
 
 
@@ -56,7 +57,7 @@ class _OpenQuote(InputError):
 def parse_body(
     data: bytes, first_line: int, form: BodyFormat, account: Account, progress: Progress
 ) -> pd.DataFrame:
-    spans = _spans(data, first_line, max(PIECE_BYTES, 40_000 * len(form.types)))
+    spans = _spans(data, first_line, max(PIECE_BYTES, PIECE_BYTES_PER_COLUMN * len(form.types)))
     check_shape(sum(span.lines for span in spans), len(form.types))
     pieces = _parse_all(data, spans, form, progress)
     # Text far down a column of numbers: read the column as text, so that one rule covers it all.

@@ -1,0 +1,313 @@
+import gzip
+import io
+import json
+import zipfile
+
+import numpy as np
+import pandas as pd
+import pytest
+import xlwt
+
+import regdash
+from regdash import InputError
+from regdash.data import body
+from regdash.data.read import read_source
+from regdash.data.table import ReadOptions
+
+ACTUAL, PREDICTED = [10.5, -20, 1300.25], [11, -19.5, 1250]
+FRAME = pd.DataFrame({"name": ["a", "b c", "d"], "actual": ACTUAL, "predicted": PREDICTED})
+ROWS = "10.5,11\n-20,-19.5\n1300.25,1250\n"
+
+
+def read(text, **options):
+    return read_source(text if isinstance(text, bytes) else text.encode(), ReadOptions(**options))
+
+
+def assert_same_values(data, **options):
+    pairs = (
+        regdash.analyze(data if isinstance(data, bytes) else data.encode(), **options)
+        .datasets[0]
+        .pairs
+    )
+    assert (pairs.actual.tolist(), pairs.predicted.tolist()) == (ACTUAL, PREDICTED)
+
+
+def written(write):
+    buffer = io.BytesIO()
+    write(buffer)
+    return buffer.getvalue()
+
+
+def zipped(buffer):
+    with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("results/a.csv", FRAME.to_csv())
+
+
+def xls(buffer):
+    book = xlwt.Workbook()
+    sheet = book.add_sheet("s")
+    for row, cells in enumerate([list(FRAME), *FRAME.to_numpy().tolist()]):
+        for column, cell in enumerate(cells):
+            sheet.write(row, column, cell)
+    book.save(buffer)
+
+
+SOURCES = {
+    **{f"separator {mark!r}": FRAME.to_csv(sep=mark, index=False) for mark in ",;\t| "},
+    "printed frame": FRAME.to_string(),
+    "printed frame, no index": FRAME.to_string(index=False),
+    "markdown": "| actual | predicted |\n|---|--:|\n"
+    + "".join(f"| {a} | {p} |\n" for a, p in zip(ACTUAL, PREDICTED, strict=True)),
+    "gzip": gzip.compress(FRAME.to_csv().encode()),
+    "zip": written(zipped),
+    "xlsx": written(lambda b: FRAME.to_excel(b, startrow=2, startcol=1)),
+    "ods": written(lambda b: FRAME.to_excel(b, engine="odf")),
+    "xls": written(xls),
+    "parquet": FRAME.to_parquet(),
+    **{
+        f"json {orient}": FRAME.to_json(orient=orient)
+        for orient in ("records", "columns", "split", "table")
+    },
+    "json lines": FRAME.to_json(orient="records", lines=True),
+    "json lists": json.dumps(FRAME.to_dict("list")),
+    **{
+        name: FRAME.replace("a", word).to_csv().encode(name)
+        for name, word in [
+            ("utf-16", "é"),
+            ("utf-8-sig", "é"),
+            ("cp1252", "Köln"),
+            ("cp1251", "Москва"),
+            ("gbk", "北京"),
+        ]
+    },
+}
+
+LAYOUTS = {
+    "title": "Results, spring 2024\n\nactual,predicted\n" + ROWS,
+    "metadata with numbers": "Rows,3\nModel,ridge\n\nactual,predicted\n" + ROWS,
+    "comments": "# seed: 1\n# a, b\nactual,predicted\n10.5,11\n# "
+    "half\n-20,-19.5\n1300.25,1250\n# end\n",
+    "long preamble": "# note\n" * 150 + "actual,predicted\n" + ROWS,
+    "sep line": "sep=;\nactual;predicted\n" + ROWS.replace(",", ";"),
+    "header in a comment": "# predicted actual\n11 10.5\n-19.5 -20\n1250 1300.25\n",
+    "header in a comment, commas": "#predicted,actual\n11,10.5\n-19.5,-20\n1250,1300.25\n",
+    "no header": ROWS,
+    "units row": "actual,predicted\nkg,kg\n" + ROWS,
+    "units in brackets": "A,B\n(m/s),[m/s]\n" + ROWS,
+    "two-row header": "actual,predicted\nprice,price\n" + ROWS,
+    "repeated header": "actual,predicted\n10.5,11\nactual,predicted\n-20,-19.5\n1300.25,1250\n",
+    "empty rows and columns": ",,,\n,actual,,predicted\n,10.5,,11\n,,,\n\n,-20,,-19.5\n,1300.25,,1250\n",
+    "trailing separators": "actual,predicted\n" + ROWS.replace("\n", ",\n"),
+    "one trailing separator": "actual,predicted\n10.5,11,,\n-20,-19.5\n1300.25,1250\n",
+    "row names": '"actual" "predicted"\n"x" 10.5 11\n"y" -20 -19.5\n"z" 1300.25 1250\n',
+    "numbered columns": ",0,1\n0,10.5,11\n1,-20,-19.5\n2,1300.25,1250\n",
+    "total": "n,actual,predicted\na,10.5,11\nb,-20,-19.5\nc,1300.25,1250\nTotal,1290.75,1241.5\n",
+    "unlabelled total": "n,actual,predicted\na,10.5,11\nb,-20,-19.5\nc,1300.25,1250\n,1290.75,1241.5\n",
+    "subtotal and mean": "n,actual,predicted\na,10.5,11\nb,-20,-19.5\nSubtotal,-9.5,-8.5\nc,1300.25,1250\nMean,430.25,413.83\n",
+    "a firm called Total": "n,actual,predicted\na,10.5,11\nb,-20,-19.5\nTotal,1300.25,1250\n",
+    "cell of several lines": 'n,actual,predicted\n"a,\nb",10.5,11\n5" '
+    "pipe,-20,-19.5\nc,1300.25,1250\n",
+    "doubled carriage returns": ("actual,predicted\n" + ROWS).replace("\n", "\r\r\n"),
+    "aligned with a blank": "site      note   actual  predicted\nOld Mill  ok       10.5         "
+    "11\nWeir     "
+    "        "
+    "  -20.      -19.5\nNew Cut   ok    1300.25       1250\n",
+}
+
+
+@pytest.mark.parametrize("kind", [*SOURCES, *LAYOUTS])
+def test_every_form_gives_the_same_values(kind):
+    assert_same_values((SOURCES | LAYOUTS)[kind])
+
+
+@pytest.mark.parametrize(
+    ("cells", "values"),
+    [
+        (["1,5", "2,25", "1.234,5"], [1.5, 2.25, 1234.5]),
+        (["1,234.5", "12,34,567.5", "3"], [1234.5, 1234567.5, 3]),
+        (["1 234,5", "1\u202f234\u00a0567,5"], [1234.5, 1234567.5]),
+        (["1'234.50", "2’000"], [1234.5, 2000]),
+        (["$1,200.00", "($30.50)", "-$4.00", "$ -"], [1200, -30.5, -4, 0]),
+        (["1,50 €", "-2,00 €", "12,- €"], [1.5, -2, 12]),
+        (["R$ 1.200,50", "R$ 3,00"], [1200.5, 3]),
+        (["12.5%", "-3%"], [0.125, -0.03]),
+        (["−1.5", "2.5-", "+3"], [-1.5, -2.5, 3]),
+        (["[1.23]", "[[-2.]]", "[ 3e-2]"], [1.23, -2, 0.03]),
+        (["tensor(1.5)", "tensor([2.], device='cuda:0', grad_fn=<AddBackward0>)"], [1.5, 2]),
+        (["np.float32(1.5)", "array([2.5], dtype=float32)"], [1.5, 2.5]),
+        (["1.5 kg", "2 kg"], [1.5, 2]),
+        (["１２．５", "1.0D+02"], [12.5, 100]),
+        (["1.5", "#DIV/0!", "n/a", "NULL", "2"], [1.5, np.nan, np.nan, np.nan, 2]),
+        (["950", "800", "700", "1.2k", "10"], [950, 800, 700, np.nan, 10]),
+        (["980", "1,043"], [980, 1043]),
+    ],
+)
+def test_values(cells, values):
+    table = read("n\tv\n" + "".join(f"x\t{cell}\n" for cell in cells))
+    np.testing.assert_array_equal(table.frame["v"], values)
+    assert not table.account.doubts
+
+
+def test_percent_follows_the_rest_of_the_file():
+    frame = read("actual,predicted\n12%,11.5\n30%,31\n55%,52\n").frame
+    assert frame["actual"].tolist() == [12, 30, 55]
+
+
+def test_codes_and_regions_stay_text():
+    frame = read("region,code,v\nNA,007,1\nEU,120,2\nNone,031,NA\n").frame
+    assert frame["region"].tolist() == ["NA", "EU", "None"]
+    assert frame["code"].tolist() == ["007", "120", "031"]
+    assert frame["v"].isna().tolist() == [False, False, True]
+
+
+def test_duplicate_names_are_numbered():
+    assert read("a,a,a (2)\n1,2,3\n").columns == ["a", "a (3)", "a (2)"]
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [
+        ["2024-03-04", "2024-12-25"],
+        ["04/03/2024", "25/12/2024"],
+        ["3/4/24", "12/25/24"],
+        ["04.03.2024", "25.12.2024"],
+        ["4 Mar 2024", "25 Dec 2024"],
+        ["04-Mar-24", "25-Dec-24"],
+        ["March 4, 2024", "December 25, 2024"],
+        ["3/4/2024 12:00:00 AM", "12/25/2024 12:00:00 AM"],
+        ["2024-03-04T01:00:00+01:00", "2024-12-25T00:00:00Z"],
+        ["2024年3月4日", "2024年12月25日"],
+        ["20240304", "20241225"],
+        ["45355", "45651"],
+        ["1709510400", "1735084800"],
+    ],
+)
+def test_dates(cells):
+    frame = read("date\tv\n" + "".join(f"{cell}\t1.5\n" for cell in cells)).frame
+    assert frame["date"].tolist() == [pd.Timestamp(2024, 3, 4), pd.Timestamp(2024, 12, 25)]
+
+
+def test_a_doubt_is_named_and_can_be_overridden():
+    text = 'day,v\n03/04/2024,"1,234"\n05/06/2024,"2,345"\n'
+    guessed, told = read(text), read(text, decimal="comma", date_order="dmy")
+    assert ["1,234" in guessed.account.doubts[0], "03/04/2024" in guessed.account.doubts[1]] == [
+        True
+    ] * 2
+    assert guessed.frame.iloc[0].tolist() == [pd.Timestamp(2024, 3, 4), 1234]
+    assert told.frame.iloc[0].tolist() == [pd.Timestamp(2024, 4, 3), 1.234]
+    assert not told.account.doubts
+
+
+def test_the_rest_of_the_file_settles_a_doubt():
+    table = read("from;to;v;w\n03/04/2024;25/04/2024;1.234;0,5\n05/06/2024;26/06/2024;2.345;1,5\n")
+    assert table.frame.iloc[0].tolist() == [
+        pd.Timestamp(2024, 4, 3),
+        pd.Timestamp(2024, 4, 25),
+        1234,
+        0.5,
+    ]
+    assert not table.account.doubts
+
+
+def test_separator_and_header_overrides():
+    assert read("a;b|c\n1;2|3\n", separator="pipe").columns == ["a;b", "c"]
+    assert read("2023,2024\n1,2\n", header=1).columns == ["2023", "2024"]
+
+
+def test_the_sheet_with_predictions_is_chosen_and_another_can_be():
+    def book(buffer):
+        with pd.ExcelWriter(buffer) as writer:
+            pd.DataFrame({"a": [1, 2, 3, 4], "b": [3, 4, 5, 6]}).to_excel(
+                writer, sheet_name="About"
+            )
+            FRAME.to_excel(writer, sheet_name="Results")
+
+    data = written(book)
+    assert read(data).account.sheet == "Results"
+    assert read(data, sheet="About").columns[1:] == ["a", "b"]
+    with pytest.raises(InputError, match="“About” and “Results”"):
+        read(data, sheet="Other")
+
+
+@pytest.mark.parametrize(
+    ("data", "message"),
+    [
+        (b"", "empty"),
+        (b"a,b\n", "no rows"),
+        (b"name,city\nAlder,York\n", "No column holds numbers"),
+        (b'n,a,p\nx,1,2\n"y,3,4\nz,5,6\n', "Line 3 opens a quotation"),
+        (b'n,a,p\nx,1,2\n"y,3,4\nz,5,6\n"w",7,8\n', "Line 3 opens a quotation"),
+        (b"actual,pred\n1,2\npred,actual\n3,4\n", "line 3 with its columns in another order"),
+        (b"actual,pred\n1,5,2,5\n7,5,3,5\n", "Line 2 has 4 cells"),
+        (b'{"a": 1}\n{"a": \n', "Line 2 is not valid JSON"),
+        (b"\x89PNG\r\n\x1a\n" + bytes(40), "not a table"),
+        (gzip.compress(b"a,b\n1,2\n")[:-9], "cannot be unpacked"),
+        (FRAME.to_parquet()[:-20], "Parquet file cannot be read"),
+        (b"\xd0\xcf\x11\xe0" + bytes(600), "workbook cannot be opened"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_unusable_files_are_refused_with_the_cause(data, message):
+    with pytest.raises(InputError, match=message):
+        regdash.analyze(data)
+
+
+@pytest.mark.parametrize("piece", [50, 2**22])
+def test_every_row_left_out_has_its_line_and_cause(piece, monkeypatch):
+    monkeypatch.setattr(body, "PIECE_BYTES", piece)
+    monkeypatch.setattr(body, "PIECE_BYTES_PER_COLUMN", 1)
+    lines = ["Title", "n,actual,predicted", *(f"r,{k}.5,{k}" for k in range(3, 900))]
+    lines[599:605] = ['"two', 'lines",1,2', "", "r,pending,3", "r,4,", "Smith, J,5,6"]
+    analysis = regdash.analyze("\n".join(lines).encode())
+    causes = {
+        part.reason: part.numbers.tolist()
+        for part in (*analysis.table.account.left_out, *analysis.datasets[0].left_out)
+    }
+    assert causes == {
+        "not the same number of cells as the header": [605],
+        "empty": [602],
+        "the actual value is text, such as “pending”": [603],
+        "no prediction": [604],
+    }
+    assert analysis.table.frame.loc[899, "actual"] == 899.5
+    assert analysis.table.frame.loc[600, "n"] == "two\nlines"
+
+
+@pytest.mark.parametrize("seed", range(150))
+def test_random_tables_in_random_dialects_read_back(seed):
+    rng = np.random.default_rng(seed)
+
+    def pick(*options):
+        return options[rng.integers(len(options))]
+
+    separator, newline = pick(",", ";", "\t", "|"), pick("\n", "\r\n", "\r")
+    decimal, group = pick((".", ""), (".", ","), (",", ""), (",", "."), (",", " "), (".", "'"))
+    dress, minus = pick("{}", "{}", "${}", "{} €", " {} "), pick("-{}", "-{}", "({})", "−{}")
+    places, quote_all = pick(1, 2, 4), pick(False, False, True)
+    values = (rng.normal(size=(pick(3, 20, 500), 2)) * 10.0 ** rng.integers(0, 7)).round(places)
+
+    def spelled(value):
+        digits = f"{abs(value):,.{places}f}".translate({44: group, 46: decimal})
+        return minus.format(dress.format(digits).strip()) if value < 0 else dress.format(digits)
+
+    def line(cells):
+        quoted = (
+            '"' + c.replace('"', '""') + '"' if quote_all or set(c) & {separator, '"'} else c
+            for c in cells
+        )
+        return separator.join(quoted) + trailing
+
+    order, trailing = rng.permutation(3), pick("", "", separator)
+    rows = [["label", "actual", "predicted"]]
+    rows += [
+        [pick("NA", "north; far", 'a "b", c', "x|y z"), *map(spelled, pair)] for pair in values
+    ]
+    lines = [
+        *pick([], ["Model results"], ["# run 7", ""]),
+        *(line(np.array(row)[order].tolist()) for row in rows),
+    ]
+    data = (newline.join(lines) + pick("", newline, 3 * newline)).encode(
+        pick("utf-8", "utf-8-sig", "utf-16")
+    )
+    pairs = regdash.analyze(pick(bytes, gzip.compress)(data)).datasets[0].pairs
+    np.testing.assert_array_equal(np.column_stack([pairs.actual, pairs.predicted]), values)

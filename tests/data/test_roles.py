@@ -1,0 +1,174 @@
+import numpy as np
+import pandas as pd
+import pytest
+
+import regdash
+from regdash import InputError
+
+ROWS = 120
+
+
+def table(header):
+    """Columns from a header whose marks say what each holds: =actual, ~prediction, and so on."""
+    rng = np.random.default_rng(1)
+    actual = rng.normal(50, 10, ROWS)
+    last, columns = actual, {}
+    for spec in header.split(","):
+        mark, name = spec[0], spec[1:]
+        if mark == "~":
+            last = actual + rng.normal(0, 3, ROWS)
+        columns[name] = {
+            "=": actual,
+            "~": last,
+            "-": actual - last,
+            "<": last - 5,
+            ">": last + 5,
+            "#": np.arange(ROWS),
+            "*": 30 * actual + rng.normal(0, 200, ROWS),
+            "?": rng.normal(50, 10, ROWS),
+        }[mark]
+    return pd.DataFrame(columns)
+
+
+@pytest.mark.parametrize(
+    "header",
+    [
+        "~y_pred,=y_true",
+        "=y,~ŷ",
+        "#.row,~.pred,=price",
+        "#id,*area,?age,=SalePrice,~PredictedPrice",
+        "=target,~oof_lgbm,~oof_xgb,-residual",
+        "=Observed,~Simulated,-Diff,?Weight",
+        "=Ist,~Prognose,-Abweichung",
+        "~Prévision,=Réel",
+        "~predicción,=valor real",
+        "~прогноз,=факт",
+        "#序号,~预测值,=真实值",
+        "~予測,=実績",
+        "=logS exp,~RF,~Weave,~GC,*MolWt",
+        "*size,=price,~RF,~XGB",
+        "~yhat,<yhat_lower,>yhat_upper,=y",
+        "=y,~NHITS,<NHITS-lo-90,>NHITS-hi-90",
+        "=actual,~pred,<pred_q10,>pred_q90,-abs_err,>actual_lag1",
+        "=loss_actual,~loss_pred",
+        "?x,?y,=measured,~calc",
+        "=true,~forecast,~baseline_ma3,?temperature",
+    ],
+)
+def test_roles_are_guessed(header):
+    settings = regdash.analyze(table(header)).settings
+    specs = header.split(",")
+    assert settings.actual == next(spec[1:] for spec in specs if spec[0] == "=")
+    assert list(settings.predicted) == [spec[1:] for spec in specs if spec[0] == "~"]
+    assert settings.weight is None
+
+
+def test_a_weak_guess_says_so():
+    assert "weak guess" in regdash.analyze(table("=alpha,~beta")).doubts[0]
+    assert not regdash.analyze(table("=actual,~predicted")).notes
+
+
+@pytest.mark.parametrize("header", ["*area,?age,=price", "=y,~x", "#id,?height,=mass"])
+def test_features_are_not_taken_for_predictions(header):
+    with pytest.raises(InputError, match="fit a linear model"):
+        regdash.analyze(table(header))
+
+
+@pytest.mark.parametrize("suffix", ["", "_true"])
+def test_each_target_gets_its_own_predictions(suffix):
+    frame = table(f"=price{suffix},~price_pred").join(table(f"=size{suffix},~size_pred") * 2)
+    first = regdash.analyze(frame)
+    assert first.settings.predicted == ("price_pred",)
+    assert f"size{suffix}" in first.notes[0]
+    assert regdash.analyze(frame, actual=f"size{suffix}").settings.predicted == ("size_pred",)
+
+
+def test_a_long_table_is_split_and_its_rows_matched():
+    wide = table("#id,=actual,~ridge,~forest")
+    long = wide.melt(["id", "actual"], var_name="model", value_name="pred").sample(
+        frac=1, random_state=0
+    )
+    found, expected = regdash.analyze(long).comparisons[0], regdash.analyze(wide).comparisons[0]
+    assert {found.a, found.b} == {"ridge", "forest"}
+    assert found.high - found.low == pytest.approx(expected.high - expected.low)
+
+
+@pytest.mark.parametrize("rounding", [2, -1])
+def test_car_models_are_not_split(rounding):
+    frame = (
+        table("#id,=actual,~pred").round({"actual": rounding}).assign(model=["Golf", "Polo"] * 60)
+    )
+    assert len(regdash.analyze(frame).models) == 1
+
+
+def test_time_series_and_cutoff_are_guessed():
+    frame = table("=y,~Naive").assign(
+        cutoff=pd.Timestamp("2024-01-01"),
+        ds=list(pd.date_range("2024-01-02", periods=60)) * 2,
+        unique_id=np.repeat(["a", "b"], 60),
+    )
+    settings = regdash.analyze(frame).settings
+    assert (settings.time, settings.series, settings.cutoff) == ("ds", "unique_id", "cutoff")
+    assert regdash.analyze(frame, time=False).settings.time is None
+
+
+@pytest.mark.parametrize(
+    ("choices", "message"),
+    [
+        ({"actual": "a", "predicted": "a"}, "“a” is picked twice"),
+        ({"actual": "nope"}, "no column “nope”.*“a”, “p”"),
+        ({"weight": "e"}, "negative weight"),
+        ({"filter": "a>1000"}, "No row can be scored"),
+        ({"filter": "a>much"}, "needs a number"),
+        ({"set_aside": [999]}, "Cannot set aside row 999"),
+    ],
+)
+def test_bad_choices_say_what_to_do(choices, message):
+    with pytest.raises(InputError, match=message):
+        regdash.analyze(table("=a,~p,-e"), **({"actual": "a", "predicted": "p"} | choices))
+
+
+def test_rows_are_counted_for_each_model():
+    frame = table("=y,~ridge,~forest,?w")
+    frame.loc[[16, 22], "forest"], frame.loc[3, "w"] = np.nan, 0
+    result = regdash.analyze(frame, weight="w").to_dict()
+    assert [model["rows"] for model in result["models"]] == [119, 117]
+    assert "2, no prediction (rows 17, 23)" in result["notes"][1]
+
+
+@pytest.mark.parametrize(
+    ("rule", "rows"),
+    [
+        ("g=a", 2),
+        ("g!=a", 1),
+        ("g=", 1),
+        ("n>2", 2),
+        ("n<=2", 2),
+        ("n=2", 1),
+        ("day>=2024-01-02", 3),
+    ],
+)
+def test_filters(rule, rows):
+    frame = {
+        "actual": [1, 2, 3, 5],
+        "pred": [2, 2, 3, 4],
+        "g": ["a", "a", "b", None],
+        "n": [1.0, 2, 3, 4],
+    }
+    frame["day"] = pd.date_range("2024-01-01", periods=4)
+    assert len(regdash.analyze(frame, filter=rule).models[0]) == rows
+
+
+def test_a_second_file_is_joined_and_its_faults_reported():
+    truth = {"id": [1, 2, 3, 4], "actual": [10, 20, 30, 40]}
+    guesses = {"id": [4.0, 1, 1, 2, 2, 9], "pred": [41, 12, 12, 20, 21, 0]}
+    analysis = regdash.analyze(truth, predictions=guesses, key="id")
+    assert analysis.models[0].residuals.pairs.residual.tolist() == [-2, -1]
+    notes = " ".join(analysis.notes)
+    for report in (
+        "no match in data (row 3)",
+        "different rows for the key (row 2)",
+        "used once (row 3)",
+        "not used (row 6)",
+    ):
+        assert report in notes

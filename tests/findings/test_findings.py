@@ -1,0 +1,109 @@
+from functools import partial
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import regdash
+from benchmarks import simulations
+
+
+@pytest.fixture
+def frame():
+    return simulations.table(np.random.default_rng(2), 600)
+
+
+def shown(frame, status="problem"):
+    findings = simulations.analyzed(frame).models[0].findings
+    return {finding.id: finding for finding in findings if finding.status == status}
+
+
+@pytest.mark.parametrize("noise", ["normal", "t(5)", "skewed", "uneven"])
+@pytest.mark.parametrize("rows", [30, 1000])
+def test_sound_models_are_rarely_accused(noise, rows):
+    assert simulations.rate(partial(simulations.false_alarm, noise, rows), 60).max() <= 0.07
+
+
+@pytest.mark.parametrize("fault", [fault for fault in simulations.FAULTS if fault != "5 outliers"])
+def test_faults_are_found_by_name_and_alone(fault):
+    found, others = simulations.rate(partial(simulations.detects, fault), 20)
+    assert (found >= 0.9, others <= 0.1) == (True, True)
+
+
+def test_a_sound_model_gets_a_calm_verdict(frame):
+    model = simulations.analyzed(frame).models[0]
+    assert model.verdict.endswith("the checks found no fault.")
+    assert {finding.status for finding in model.findings} == {"ok", "not_checked"}
+
+
+def test_bias_states_its_size_and_direction(frame):
+    frame["predicted"] -= 4.2 - (frame.actual - frame.predicted).mean()
+    assert shown(frame)["bias"].headline.startswith(
+        "Predictions run 4.2 too low on average. Correcting that would cut RMSE by 7"
+    )
+
+
+def test_outliers_are_listed_and_do_not_hide_a_bias(frame):
+    frame["actual"] += 1
+    frame.loc[[4, 9], "actual"] -= 300
+    found = shown(frame)
+    assert (list(found), sorted(found["outliers"].rows)) == (["outliers", "bias"], [5, 10])
+    assert "too low" in found["bias"].headline
+
+
+@pytest.mark.parametrize(
+    ("change", "cause", "words"),
+    [
+        (lambda p: p * 1000, "scale_mismatch", "1,000 times too large"),
+        (lambda p: p / 2.20462, "scale_mismatch", "about 2.2"),
+        (lambda p: p * 1.8 + 32, "scale_mismatch", "°F"),
+        (np.log10, "scale_mismatch", "base-10"),
+        (lambda p: (p - 50) / 3.2, "scale_mismatch", "standardised"),
+        (lambda p: -p, "scale_mismatch", "opposite sign"),
+        (lambda p: p + 10, "bias", "too high"),
+        (lambda p: p.where(p.index > 200, -9999), "placeholders", "201 rows hold -9999"),
+        (np.random.default_rng(0).permutation, "baseline", "no better than"),
+    ],
+)
+def test_the_root_cause_comes_once(change, cause, words, frame):
+    found = shown(frame.assign(predicted=change(frame.predicted)))
+    assert list(found) == [cause]
+    assert words in found[cause].headline
+
+
+def test_a_real_999_is_not_a_placeholder(frame):
+    frame = frame * 15
+    frame.loc[0] = 999, 990
+    assert not shown(frame)
+
+
+def test_counts_are_not_outliers():
+    rng = np.random.default_rng(0)
+    mean = rng.gamma(1.5, 0.5, 1000)
+    assert not shown(pd.DataFrame({"actual": rng.poisson(mean), "predicted": mean}))
+
+
+def test_remarks(frame):
+    assert "mape_unreliable" in shown(frame - 50, "note")
+    assert "constant_predictions" in shown(frame.assign(predicted=50.0), "note")
+    assert "exact_predictions" in shown(frame.assign(predicted=frame.actual), "note")
+
+
+def test_constant_actuals_have_no_slope(frame):
+    assert list(shown(frame.assign(actual=40.0))) == ["bias"]
+
+
+def test_the_decomposition_adds_up_and_its_gain_is_held_out(frame):
+    sound = regdash.analyze(frame[:40]).models[0].residuals.decomposition
+    assert sound.rmse_gain < 0.01 < sound.miscalibration
+    parts = regdash.analyze(frame.assign(actual=frame.actual + 1)).models[0].residuals.decomposition
+    assert parts.bias + parts.miscalibration + parts.noise == pytest.approx(1)
+    assert (parts.bias, parts.rmse_gain) == pytest.approx((0.5, 1 - 0.5**0.5), abs=0.05)
+
+
+def test_tolerance_forgives_binary_rounding():
+    residuals = (
+        regdash.analyze({"actual": [1.1, 10, 0], "predicted": [1.0, 12, 0]}).models[0].residuals
+    )
+    assert residuals.share_within(0.1, False) == pytest.approx(2 / 3)
+    assert residuals.share_within(0.2, True) == 1

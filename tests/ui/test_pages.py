@@ -1,0 +1,101 @@
+from pathlib import Path
+
+import pytest
+from streamlit.testing.v1 import AppTest
+
+import regdash
+from regdash.data.examples import EXAMPLES
+from regdash.report import cards
+from regdash.ui import session
+from regdash.ui.shell import PAGES
+from tests.awkward import AWKWARD
+
+APP = Path(regdash.__file__).parent.parent / "app.py"
+
+
+def start():
+    return AppTest.from_file(APP, default_timeout=60).run()
+
+
+def upload(app, content, name="data.csv"):
+    return app.file_uploader(key="upload").set_value((name, content, "text/csv")).run()
+
+
+def visit_every_page(app):
+    for page in PAGES:
+        app.switch_page(f"regdash/ui/views/{page.lower()}.py").run()
+        assert not app.exception, page
+        assert not app.error, page
+
+
+def card_values(app):
+    return [metric.value for metric in app.metric]
+
+
+@pytest.mark.parametrize("example", EXAMPLES)
+def test_every_example_on_every_page(example):
+    app = start()
+    next(box for box in app.selectbox if box.label == "Data").set_value(example).run()
+    assert len(app.metric) == 8
+    visit_every_page(app)
+
+
+@pytest.mark.parametrize("name", AWKWARD)
+def test_awkward_input_on_every_page(name):
+    app = upload(start(), AWKWARD[name].to_csv(index=False).encode())
+    assert len(app.metric) == 8
+    visit_every_page(app)
+
+
+def test_the_cards_are_those_of_the_python_api_and_a_second_upload_replaces_them():
+    app = start()
+    for content in (b"actual,predicted\n3,2.5\n-0.5,0\n2,2\n7,8\n", b"obs,sim\n1,2\n5,4\n9,7\n"):
+        expected = [card.value for card in cards.cards(regdash.analyze(content).models[0])]
+        assert card_values(upload(app, content)) == expected
+
+
+def test_options_do_not_read_the_file_again(monkeypatch):
+    app = upload(start(), AWKWARD["many rows"].to_csv().encode())
+    monkeypatch.setattr(session, "read_bytes", None)
+    app.toggle(key="view.overview.log").set_value(True).run()
+    app.selectbox(key="weight").set_value("actual").run()
+    assert (len(app.exception), len(app.metric)) == (0, 8)
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        (b"", "The file is empty"),
+        (b"a,b\nx,y\n", "No column holds numbers"),
+        (b"actual,predicted\n1,\n2,\n", "No row can be scored"),
+    ],
+)
+def test_unusable_files_get_a_plain_message(content, message):
+    app = upload(start(), content)
+    assert message in app.error[0].value
+    assert (len(app.exception), len(app.metric)) == (0, 0)
+
+
+def test_the_same_column_twice():
+    app = start()
+    app.multiselect(key="predicted").set_value(["actual minutes"]).run()
+    assert "is picked twice" in app.error[0].value
+
+
+def test_raw_data_is_one_click_from_a_diagnosis():
+    app = upload(
+        start(), AWKWARD["many rows"][["kind", "size", "actual"]].to_csv(index=False).encode()
+    )
+    next(button for button in app.button if button.label == "Fit a linear model").click().run()
+    assert app.metric[0].label == "RMSE, in-sample"
+    visit_every_page(app)
+
+
+def test_rows_are_set_aside_and_put_back():
+    app = start()
+    before = card_values(app)
+    app.button(key="aside outliers").click().run()
+    assert float(card_values(app)[0]) < float(before[0])
+    app.switch_page("regdash/ui/views/segments.py").run()
+    next(button for button in app.button if button.label == "Put them back").click().run()
+    assert card_values(app.switch_page("regdash/ui/views/overview.py").run()) == before
