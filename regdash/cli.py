@@ -19,7 +19,6 @@ from regdash.formatting import printable
 _ROLES = {
     "actual": "the column of actual values",
     "time": "the column of dates or steps ('' turns the guess off)",
-    "series": "the column that tells time series apart",
     "cutoff": "the column of forecast origins or horizons",
     "cluster": "the column of groups whose rows are related",
     "weight": "the column of weights",
@@ -56,6 +55,12 @@ def _parser() -> argparse.ArgumentParser:
         columns.add_argument(f"--{role}", metavar="C", help=meaning)
     columns.add_argument(
         "--predicted", action="append", metavar="C", help="a column of predictions; may be repeated"
+    )
+    columns.add_argument(
+        "--series",
+        action="append",
+        metavar="C",
+        help="a column that tells time series apart; may be repeated",
     )
     columns.add_argument(
         "--fit",

@@ -68,9 +68,10 @@ class ModelAnalysis:
                 "the fit."
             )
             return [Finding(name, "not_checked", why) for name in CHECKS]
-        case = Case(
-            rows.held_out, rows.numbers, rows.table.account.row_word, rows.timeline, bool(rows.fit)
-        )
+        terms = rows.fit.solved.terms if rows.fit else []
+        predictors = {term.name: term.values for term in terms if term.level is None}
+        word = rows.table.account.row_word
+        case = Case(rows.held_out, rows.numbers, word, rows.timeline, bool(rows.fit), predictors)
         found = diagnose(case, lambda: segments.weak)
         if self.cross_validated:
             found += overfitting(self.estimates, self.cross_validated)

@@ -94,16 +94,16 @@ class OverTime:
     @lazy
     def series(self) -> dict[str, int]:
         """Series by name, those with the most squared error first; at most 500."""
-        codes, column, pairs = (
-            self.timeline.series,
-            self.rows.settings.series,
-            self.rows.held_out.pairs,
-        )
-        if codes is None or not column:
+        codes, pairs = self.timeline.series, self.rows.held_out.pairs
+        if codes is None:
             return {}
-        cost = np.bincount(codes + 1, np.square(pairs.residual / pairs.error_unit) + 1e-300)[1:]
-        labels = self.rows.table.codes(column)[1]
-        return {label_of(labels[code]): int(code) for code in np.argsort(-cost)[:500] if cost[code]}
+        cost = np.bincount(codes, np.square(pairs.residual / pairs.error_unit) + 1e-300)
+        worst = np.argsort(-cost)[: min(500, np.count_nonzero(cost))]
+        a_row = np.empty(len(cost), np.intp)
+        a_row[codes] = np.arange(len(codes))
+        cells = self.rows.cells(a_row[worst])[list(self.rows.settings.series or ())]
+        labels = (" / ".join(map(label_of, row)) for row in cells.itertuples(index=False))
+        return dict(zip(labels, worst.tolist(), strict=True))
 
     @remembered
     def stretch(self, series: str | None) -> Stretch:

@@ -1,6 +1,7 @@
 """From the arguments that Python callers and the command line give, to an Analysis."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from typing import Any, Literal
 
 from regdash.analysis.whole import Analysis
@@ -26,7 +27,7 @@ def analyze(
     predictors: int | None = None,
     model: Role = None,
     fit: Names = None,
-    series: Role = None,
+    series: Names | Literal[False] = None,
     cutoff: Role = None,
     filter: Names = None,
     set_aside: Iterable[int] = (),
@@ -54,12 +55,14 @@ def analyze(
     table = read_source(data, ReadOptions(sheet, separator, decimal, header, date_order))
     if predictions is not None:
         other = read_source(predictions)
+        other = replace(other, name="the second table") if other.name == table.name else other
         table = join(table, other, _names(key) or likely_key(table, other))
     roles = {"actual": actual, "time": time, "cluster": cluster, "weight": weight}
-    roles |= {"model": model, "series": series, "cutoff": cutoff}
+    roles |= {"model": model, "cutoff": cutoff}
     settings = Settings(
         predicted=_names(predicted) or None,
         fit=_names(fit),
+        series=None if series is None else _names(series or None),
         predictors=None if predictors is None else int(predictors),
         filter=tuple(parse_condition(text, table) for text in _names(filter)),
         set_aside=tuple(sorted(set(map(int, set_aside)))),

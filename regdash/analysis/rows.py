@@ -32,7 +32,7 @@ class Order:
             return None
         values = axis_values(table, time)
         stamp, times = ranks(np.where(np.isfinite(values), values, np.nan))
-        series = table.codes(self.settings.series)[0] if self.settings.series else None
+        series = table.joint_codes(self.settings.series) if self.settings.series else None
         timeline = Timeline(stamp, times, time in table.date_columns, series)
         if not len(times) or not (cutoff := self.settings.cutoff):
             return timeline if len(times) else None
@@ -43,11 +43,7 @@ class Order:
 
     @lazy
     def sampling(self) -> Sampling:
-        sampling, cluster, timeline = (
-            Sampling(len(self.table)),
-            self.settings.cluster,
-            self.timeline,
-        )
+        sampling, timeline = Sampling(len(self.table)), self.timeline
         if timeline:
             stamp = timeline.stamp
             if stamp.min() < 0:  # rows without a time are dealt out over all times
@@ -56,10 +52,10 @@ class Order:
             sampling = replace(sampling, period=period, stamps_per_period=merged)
             # A short panel has too few times to learn from, but each series is a cluster.
             short = len(timeline.times) < MIN_PERIODS
-            if short and timeline.series is not None and timeline.series.max() + 1 >= MIN_CLUSTERS:
-                cluster = cluster or self.settings.series
-        if cluster:
-            codes = self.table.codes(cluster)[0]
+            if short and timeline.series is not None and timeline.series.max() > MIN_CLUSTERS:
+                sampling = replace(sampling, cluster=timeline.series)
+        if self.settings.cluster:
+            codes = self.table.codes(self.settings.cluster)[0]
             alone = codes.max() + np.cumsum(codes < 0, dtype=np.int32)
             sampling = replace(sampling, cluster=np.where(codes < 0, alone, codes))
         return sampling

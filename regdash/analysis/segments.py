@@ -12,6 +12,7 @@ from regdash.memo import lazy, remembered
 from regdash.stats import features, weak_segments
 from regdash.stats.groups import Group, by_group
 from regdash.stats.segments import Cut, cut
+from regdash.stats.timeline import DAY
 from regdash.stats.weak_segments import WeakSegment
 
 Segment = tuple[Condition, Group]
@@ -52,10 +53,15 @@ class Segments:
     def weak(self) -> list[WeakSegment] | None:
         """None if there are too few rows, or no columns, to search."""
         rows = self.rows
-        if len(rows.sample) < weak_segments.MIN_ROWS or not self._searchable:
+        columns: list[Axis] = [(name, None) for name in self._searchable]
+        if (timeline := rows.timeline) and timeline.dated and (time := rows.settings.time):
+            days = (timeline.times[-1] - timeline.times[0]) / DAY
+            columns += [(time, "weekday")] * bool(timeline.step <= DAY and days >= 28)
+            columns += [(time, "hour")] * bool(timeline.step <= 3600 and days >= 7)
+        if len(rows.sample) < weak_segments.MIN_ROWS or not columns:
             return None
         return weak_segments.find_weak_segments(
-            rows.table, self._searchable, rows.held_out, rows.dataset.positions, ALPHA
+            rows.table, columns, rows.held_out, rows.dataset.positions, ALPHA
         )
 
     @lazy

@@ -97,7 +97,7 @@ def figure(traces: list[Spec], x: Spec, y: Spec, height: int = 320, **layout: An
             "xaxis": x,
             "yaxis": y,
             "height": height,
-            "margin": {"l": 4, "r": 8, "t": 8, "b": 4},
+            "margin": {"l": 4, "r": 8, "t": 26, "b": 4},
             "showlegend": any(trace.get("showlegend") for trace in traces),
             "legend": {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom"},
             "hovermode": "closest",

@@ -20,8 +20,7 @@ from regdash.charts.figure import (
     rule,
     whiskers,
 )
-from regdash.charts.residuals import RESIDUAL
-from regdash.charts.scatter import Labels, scatter
+from regdash.charts.scatter import RESIDUAL, Labels, scatter
 from regdash.formatting import counted
 from regdash.metrics.pairs import Floats, Integers
 from regdash.stats.cloud import axis_for

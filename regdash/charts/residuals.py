@@ -6,6 +6,7 @@ import numpy as np
 
 from regdash.analysis import ModelAnalysis
 from regdash.charts.figure import (
+    FLAGGED,
     HOVER_NUMBER,
     MODEL,
     REFERENCE,
@@ -22,12 +23,10 @@ from regdash.charts.figure import (
     rule,
     whiskers,
 )
-from regdash.charts.scatter import Labels, scatter
+from regdash.charts.scatter import RESIDUAL, Labels, scatter
 from regdash.formatting import brief, counted
 from regdash.stats.cloud import axis_for
 from regdash.stats.groups import Group
-
-RESIDUAL = "← too high   Residual   too low →"
 
 
 def labels(model: ModelAnalysis, x: str, y: str, dated: bool = False) -> Labels:
@@ -86,7 +85,7 @@ def residuals(model: ModelAnalysis, log: bool = False, full: bool = False) -> Ch
 
 def distribution(model: ModelAnalysis, full: bool = False) -> Chart:
     found, mean = model.residuals.distribution(full), model.estimates["bias"].value or 0
-    edges = found.edges
+    edges, mean = found.edges, 0 if model.rows.fit else mean  # a fit's is only rounding
     bars = {
         "type": "bar",
         "x": edges[:-1] / 2 + edges[1:] / 2,
@@ -126,10 +125,18 @@ def quantile_plot(model: ModelAnalysis) -> Chart:
             customdata=qq.residuals,
         ),
     ]
+    beyond = view.outside(qq.residuals)
+    traces[-1]["marker"] = {
+        "color": np.where(beyond, FLAGGED, faded(MODEL, 0.8)).tolist(),
+        "symbol": np.where(beyond, "diamond", "circle").tolist(),
+        "size": np.where(beyond, 9, 5).tolist(),
+        "line": {"width": 0},
+        "opacity": 1,
+    }
     return Chart(
         "Q-Q plot",
         "Normal errors stay mostly in the band; ends that bend away are heavy tails. No metric "
-        "here needs normal errors.",
+        "here needs normal errors." + " Red diamonds are off the scale." * bool(beyond.any()),
         figure(traces, axis("Normal quantile"), axis(RESIDUAL, view)),
     )
 

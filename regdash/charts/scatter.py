@@ -23,6 +23,8 @@ from regdash.formatting import counted, exact
 from regdash.metrics.pairs import Integers
 from regdash.stats.cloud import GRID, Cloud
 
+RESIDUAL = "← too high   Residual   too low →"
+
 
 @dataclass(frozen=True)
 class Labels:
@@ -42,7 +44,7 @@ def scatter(
             f" Shading shows all {counted(len(cloud.x))}; the most extreme are drawn as points."
         )
     if cloud.off_scale:
-        caption += f" Diamonds at the edge mark {counted(cloud.off_scale)} off the scale."
+        caption += f" Off the scale, as a red diamond at the edge: {counted(cloud.off_scale)}."
     x, y = axis(labels.x, cloud.x_axis, dated=labels.dated), axis(labels.y, cloud.y_axis)
     return Chart(title, caption, figure(traces, x, y, **layout), cloud)
 
@@ -74,7 +76,7 @@ def _markers(cloud: Cloud, labels: Labels) -> list[Spec]:
     beyond = cloud.x_axis.outside(x) | cloud.y_axis.outside(y)
     few = len(x) <= 200
     heading = f"<b>{labels.row_word.capitalize()} %{{customdata}}</b><br>"
-    x_name, y_name = literal(labels.x), literal(labels.y)
+    x_name, y_name = literal(labels.x), literal("Residual" if labels.y == RESIDUAL else labels.y)
     x_value = "%{x}" if labels.dated else f"%{{x:{HOVER_NUMBER}}}"
     places = cloud.x_axis.pinned(x)
 
@@ -98,13 +100,13 @@ def _markers(cloud: Cloud, labels: Labels) -> list[Spec]:
         )
     ]
     if beyond.any():
-        pinned = trace(beyond, FLAGGED, "%{text}<br>(off the scale)", 9)
+        pinned = trace(beyond, FLAGGED, "", 9)
         pinned["marker"]["symbol"] = "diamond"
         shown = as_dates(x[beyond]) if labels.dated else map(exact, x[beyond])
-        short = literal(labels.x, 40), literal(labels.y, 40)
-        pinned["text"] = [
-            f"{short[0]}: {a}<br>{short[1]}: {exact(b)}"
-            for a, b in zip(shown, y[beyond], strict=True)
-        ]
+        pinned["hovertemplate"] = (
+            f"{heading}{x_name}: %{{text}}<br>{y_name}: %{{hovertext}}<br>(off the "
+            "scale)<extra></extra>"
+        )
+        pinned |= {"text": list(shown), "hovertext": list(map(exact, y[beyond]))}
         traces.append(pinned)
     return traces

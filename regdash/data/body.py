@@ -12,10 +12,12 @@ import pandas as pd
 from pandas.api.types import union_categoricals
 
 from regdash.data.dialect import records
+from regdash.data.layout import COMMENT
 from regdash.data.limits import check_shape
 from regdash.data.numbers import MISSING_WORDS
 from regdash.data.table import Account, Progress, is_numeric
 from regdash.errors import InputError
+from regdash.formatting import places
 from regdash.metrics.pairs import Integers, blocks
 
 PIECE_BYTES = 2**22
@@ -44,6 +46,8 @@ class _Piece:
     frame: pd.DataFrame
     misshapen: Integers
     """Lines whose cells cannot be matched to the columns."""
+    short: Integers
+    """Lines that stop before the last column of numbers."""
 
 
 class _OpenQuote(InputError):
@@ -76,6 +80,12 @@ def parse_body(
             "another separator."
         )
     account.leave_out("not the same number of cells as the header", misshapen)
+    if len(short := np.concatenate([piece.short for piece in pieces])):
+        account.doubts.append(
+            f"Some rows have fewer cells than the header ({places('line', short)}). They are "
+            "read as "
+            "if the last cells were blank; if an earlier one is missing, mend the file."
+        )
     return _joined([piece.frame for piece in pieces], types)
 
 
@@ -132,22 +142,35 @@ def _parse(data: bytes, span: _Span, form: BodyFormat) -> _Piece:
             frame = _read(text, form)
         except pd.errors.ParserError:
             return _parse_irregular(text, span, form)
-        may_be_short = form.separator == " " and frame[width - 1].isna().any()
-        if len(frame) == span.lines and not may_be_short:
+        if len(frame) == span.lines and not _may_have_short_rows(data, span, form, frame):
             frame.index = pd.RangeIndex(span.first_line, span.first_line + span.lines)
-            return _Piece(frame, np.empty(0, np.int64))
+            return _Piece(frame, np.empty(0, np.int64), np.empty(0, np.int64))
     return _parse_irregular(text, span, form)
+
+
+def _may_have_short_rows(data: bytes, span: _Span, form: BodyFormat, frame: pd.DataFrame) -> bool:
+    if form.separator == " ":
+        return bool(frame.iloc[:, -1].isna().any())
+    if form.types[-1] or not frame.iloc[:, -1].isna().any():
+        return False
+    return data.count(form.separator.encode(), span.start, span.stop) != span.lines * (
+        len(form.types) - 1
+    )
 
 
 def _parse_irregular(text: memoryview, span: _Span, form: BodyFormat) -> _Piece:
     """Go through the records one by one first, for ragged rows and cells of several lines."""
     lines, width = io.StringIO(str(text, "utf-8"), newline="").readlines(), len(form.types)
-    starts, fitting = list[int](), list[bool]()
+    starts, fitting, short = list[int](), list[bool](), list[int]()
     for start, cells in records([*lines, _END], form.separator):
         if starts and start - starts[-1] > 1 and _swallowed(lines[starts[-1] : start], form):
             raise _OpenQuote(span.first_line + starts[-1])
         starts.append(start)
-        too_short = form.separator == " " and 1 < len(cells) < width
+        too_short = 1 < len(cells) < width and not COMMENT.match(cells[0])
+        if too_short and form.separator != " ":
+            too_short = False
+            if form.types[-1] is None and any(cells):
+                short.append(span.first_line + start)
         fitting.append(not too_short and not "".join(cells[width:]).strip())
     if starts.pop() != len(lines):
         raise _OpenQuote(span.first_line + start)
@@ -158,7 +181,7 @@ def _parse_irregular(text: memoryview, span: _Span, form: BodyFormat) -> _Piece:
             "Export the file again as CSV."
         )
     frame.index, fits = span.first_line + np.array(starts), np.array(fitting[:-1])
-    return _Piece(frame[fits], frame.index[~fits].to_numpy())
+    return _Piece(frame[fits], frame.index[~fits].to_numpy(), np.array(short, np.int64))
 
 
 def _swallowed(lines: list[str], form: BodyFormat) -> bool:

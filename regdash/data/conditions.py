@@ -23,22 +23,31 @@ _PART_LABELS = {
 
 def label_of(value: Any) -> str:
     """A cell as the text that conditions and charts use for it."""
+    if pd.isna(value):
+        return "missing"
     if isinstance(value, pd.Timestamp):
         return value.isoformat(" ").removesuffix(" 00:00:00")
     return repr(float(value)).removesuffix(".0") if isinstance(value, float) else str(value)
 
 
-def date_part(table: Table, column: str, part: str) -> tuple[Integers, list[str]]:
+def date_part(dates: pd.Series, part: str) -> tuple[Integers, list[str]]:
     """For each row the position of its weekday, month or the like among labels; -1 if none."""
-    codes, values = pd.factorize(getattr(table.frame[column].dt, part), sort=True)
+    codes, values = pd.factorize(
+        getattr(dates.dt, part.replace("weekday", "day_of_week")), sort=True
+    )
     return codes, [_PART_LABELS.get(part, str)(int(value)) for value in values]
 
 
+def on_number_line(cells: pd.Series) -> Floats:
+    """Numbers as they are, and dates as seconds since 1970."""
+    if is_date(cells):
+        return (cells.to_numpy() - np.datetime64(0, "s")) / np.timedelta64(1, "s")
+    return cells.to_numpy(np.float64)
+
+
 def axis_values(table: Table, column: str) -> Floats:
-    """A column on a number line: dates become seconds since 1970."""
-    if is_date(table.frame[column]):
-        return (table.frame[column].to_numpy() - np.datetime64(0, "s")) / np.timedelta64(1, "s")
-    return table.numbers(column)
+    cells = table.frame[column]
+    return on_number_line(cells) if is_date(cells) else table.numbers(column)
 
 
 @dataclass(frozen=True)
@@ -64,7 +73,7 @@ class Condition:
         if self.part:
             if not is_date(table.frame[column]):
                 raise InputError(f"{quoted(column)} holds no dates, so it has no {self.part}.")
-            codes, labels = date_part(table, column, self.part)
+            codes, labels = date_part(table.frame[column], self.part)
         else:
             codes, distinct = table.codes(column)
             labels = distinct if distinct.dtype == "str" else list(map(label_of, distinct))
@@ -78,9 +87,10 @@ class Condition:
         if self.values:
             return "all others" if self.negated else listed(map(shortened, self.values), most=3)
         if self.low is None:
-            return "missing" if self.high is None else f"below {self._edge(self.high)}"
+            under = "before" if self.dates else "below"
+            return "missing" if self.high is None else f"{under} {self._edge(self.high)}"
         if self.high is None:
-            return f"{self._edge(self.low)} and up"
+            return f"{self._edge(self.low)} {'onwards' if self.dates else 'and up'}"
         return f"{self._edge(self.low)} to {self._edge(self.high)}"
 
     @property

@@ -11,7 +11,7 @@ import pyarrow as pa
 from regdash.data import names
 from regdash.data.numbers import MISSING_WORDS, matching
 
-_CLOCK = r"(?P<clock>(?:[ T]|, )\d{1,2}:\d\d(?::\d\d(?:\.\d+)?)?(?: ?[AaPp][Mm])?)?"
+_CLOCK = r"(?P<clock>(?:[ T:]|, )\d{1,2}:\d\d(?::\d\d(?:\.\d+)?)?(?: ?[AaPp][Mm])?)?"
 _ZONE = r"(?P<zone> ?(?:Z|UTC|GMT|[+-]\d\d:?\d\d))?"
 _WEEKDAY = r"(?P<weekday>(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun)[a-z]*,? )?"
 # A shape, then a template of its format; {a} and {b} stand for day and month in either order.
@@ -23,11 +23,15 @@ _SHAPES = (
     (r"[A-Za-z]{3,9}(?P<s>[- /])(?P<year>\d{4}|\d\d)", "{month}{s}{year}"),
     (r"(?:19|20)\d\d(?P<s>[-/M])\d{1,2}", "%Y{s}%m"),
     (r"\d{1,2}(?P<s>[-/])(?:19|20)\d\d", "%m{s}%Y"),
+    (r"\d{4}(?P<s>[- ])[A-Za-z]{3,9}", "%Y{s}{month}"),
+    (r"\d{4}\. \d{1,2}\. \d{1,2}\.", "%Y. %m. %d."),
+    (r"[A-Za-z]{3} +\d{1,2} \d\d:\d\d:\d\d \d{4}", "%b %d %H:%M:%S %Y"),
     (r"\d{4}年\d{1,2}月\d{1,2}日", "%Y年%m月%d日"),
     (r"\d{4}年\d{1,2}月", "%Y年%m月"),
 )
 _ISO = r"\d{4}-\d\d-\d\d(?:[ T]\d\d:\d\d(?::\d\d(?:\.\d+)?)?)?(?:Z|[+-]\d\d(?::?\d\d)?)?"
 _QUARTER = r"(\d{4})[- ]?Q([1-4])|Q([1-4])[- ](\d{4})"
+_WEEK = r"(\d{4})[- ]?W(\d\d)"
 _DAY = np.timedelta64(1, "D")
 
 
@@ -57,6 +61,9 @@ def parse_dates(column: pd.Series, sample: pd.Series) -> Dates | None:
                     example,
                 )
         formats = [(None, "ISO8601")]
+    elif matching(sample, _WEEK).mean() >= 0.7:
+        column = column.astype("str").str.replace(_WEEK, r"\1-\2-1", regex=True)
+        formats = [(None, "%G-%V-%u")]
     elif matching(sample, _QUARTER).mean() >= 0.7:
         parts = column.astype("str").str.extract(f"^(?:{_QUARTER})$")
         month = (3 * parts[1].fillna(parts[2]).astype(float) - 2).astype("Int64").astype("str")
@@ -69,7 +76,7 @@ def parse_dates(column: pd.Series, sample: pd.Series) -> Dates | None:
     cells = pd.Index(np.asarray(cells), dtype="str")
     readings: dict[str | None, np.ndarray] = {}
     for order, form in formats:
-        if np.isnat(_read(sample, form)).mean() < 1:
+        if not np.isnat(_read(cells[:200], form)).all():
             values = _read(cells, form)
             if order in readings:  # exports drop the clock at midnight, and "May" fits two formats
                 values = np.where(np.isnat(readings[order]), values, readings[order])
@@ -137,20 +144,21 @@ def steadier_order(dates: Dates) -> str | None:
     fewest, most = min(setbacks.values()), max(setbacks.values())
     if 2 * fewest < most:
         return min(setbacks, key=lambda order: setbacks[order])
-    # Several years of first days of the month, rather than twelve days of each January.
+    # Months that follow on evenly, rather than a few days of each January.
+    unevenness = {}
     for order, values in dates.readings.items():
-        known = values[~np.isnat(values)]
-        if (known == known.astype("datetime64[M]")).all() and len(np.unique(known)) > 12:
-            return order
-    return None
+        gaps = np.diff(np.unique(values[~np.isnat(values)])) / _DAY
+        unevenness[order] = gaps.max() / gaps.min() if len(gaps) > 2 else np.inf
+    even = [order for order, ratio in unevenness.items() if ratio < 1.2]
+    return even[0] if len(even) == 1 else None
 
 
 def dates_from_numbers(name: str, column: pd.Series) -> tuple[pd.Series, str] | None:
     """Read a column named as a date that holds 20240131, spreadsheet days or Unix time."""
-    if not names.DATE.within(name) or names.names_a_role(name):
+    if not (names.DATE.within(name) or name.lower() == "when") or names.names_a_role(name):
         return None
     low, high = column.min(), column.max()
-    surely_a_date = bool(re.search("(?i)date|datum|fecha|stamp|^ds$", name))
+    surely_a_date = bool(re.search("(?i)date|datum|fecha|stamp|^(ds|day|when)$", name))
     if 19000101 <= low <= high <= 21001231 and surely_a_date:
         whole = column.astype(float)
         parts = {"year": whole // 10_000, "month": whole // 100 % 100, "day": whole % 100}

@@ -69,7 +69,7 @@ def _by_alignment(data: bytes, lines: list[str], head: Head) -> tuple[bytes, Hea
     ):
         return None
     return "".join(
-        dialect.cut_line(line, cuts) for line in data.decode().split("\n")
+        dialect.cut_line(line, cuts) for line in data.decode().rstrip().split("\n")
     ).encode(), aligned
 
 

@@ -10,6 +10,7 @@ import numpy as np
 from regdash.data.layout import COMMENT, HEAD_ROWS, RULE, Head
 from regdash.data.numbers import looks_numeric
 from regdash.errors import InputError
+from regdash.metrics.pairs import Mask
 
 # An unclosed quote makes one cell of the rest of the file, and has to be read to be reported.
 csv.field_size_limit(2**31 - 1)
@@ -104,12 +105,20 @@ def aligned_cuts(lines: list[str]) -> list[int]:
     data = [index for index, count in enumerate(counts) if count >= 2]
     if not data:
         return []
-    table = table[max(data[0] - 1, 0) : data[-1] + 1]
-    inked = np.zeros(max(map(len, table)), bool)
-    for line in table:
+    rows = table[data[0] : data[-1] + 1]
+    inked, by_rows = _inked(table[max(data[0] - 1, 0) : data[-1] + 1]), _inked(rows)
+    starts, ends = (np.flatnonzero(np.diff(inked, prepend=0, append=0) == k) for k in (1, -1))
+    # A word of the header with nothing below it belongs to the word one space away.
+    bare = np.array([not by_rows[start:end].any() for start, end in zip(starts, ends, strict=True)])
+    parted = (starts[1:] - ends[:-1] > 1) | ~(bare[1:] | bare[:-1])
+    return ((ends[:-1] + starts[1:]) // 2)[parted].tolist()
+
+
+def _inked(lines: list[str]) -> Mask:
+    inked = np.zeros(max(map(len, lines)), bool)
+    for line in lines:
         inked[: len(line)] |= np.array(list(line)) != " "
-    starts, ends = (np.flatnonzero(np.diff(inked, prepend=0) == step) for step in (1, -1))
-    return ((ends + starts[1:]) // 2).tolist()
+    return inked
 
 
 def cut_line(line: str, cuts: list[int]) -> str:

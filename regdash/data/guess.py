@@ -1,17 +1,15 @@
-"""Guess the actual and predicted columns, from names first and from the data second."""
+"""Guess the actual and predicted columns. Names propose, and the data confirms or overrules."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-import pandas as pd
 
 from regdash.data import names
-from regdash.data.numbers import may_hold_numbers, parse_numbers
+from regdash.data.likeness import Likeness
+from regdash.data.numbers import may_hold_numbers
 from regdash.data.table import Table
-from regdash.memo import lazy, remembered
-from regdash.metrics.pairs import Floats
+from regdash.memo import lazy
 
 
 @dataclass(frozen=True)
@@ -23,258 +21,216 @@ class Guess:
 
 
 class Guesser:
-    """Judges a table's number columns on a sample of its rows."""
-
     def __init__(self, table: Table, taken: set[str]) -> None:
-        self.table, self.taken = table, taken
+        self.table, self.taken, self.likeness = table, taken, Likeness(table)
 
     def guess(self, actual: str | None, predicted: tuple[str, ...] | None) -> Guess:
         if actual and predicted is not None:
             return Guess(actual, predicted, sure=True)
-        offered = predicted or [name for name in self._named_predictions if name != actual]
-        targets = {} if predicted else self._targets(offered)
-        sure = actual is not None
+        hinted = list(predicted or [name for name in self._hinted if name != actual])
+        given, owners = actual is not None, {} if predicted else self._owners(hinted)
+        targets = [name for name in self._pool if name in owners.values()]
+        actual = actual or self._best_actual(hinted, targets)
         if actual is None:
-            actual = next(iter(targets)) if len(targets) > 1 else self._best_actual(offered)
-            sure = (
-                actual is not None
-                and (_actual_strength(actual) > 0 or self._best_skill(actual, offered) > 0.3)
-                and (bool(offered) or _actual_strength(actual) > 0)
-            )
-        if actual is None or predicted:
-            return Guess(actual, predicted or (), sure)
-        if len(targets) > 1 and actual in targets:
-            others = tuple(target for target in targets if target != actual)
-            return Guess(actual, tuple(targets[actual]), True, others)
-        chosen = self._predictions_for(actual, [name for name in offered if name != actual])
-        named = any(_prediction_strength(name) or names.MODEL.within(name) for name in chosen)
-        tracks = self._best_skill(actual, chosen) > 0.5 and _actual_strength(actual) == 2
-        return Guess(actual, tuple(chosen), sure and (named or tracks or self._is_nixtla))
+            return Guess(None, predicted or (), sure=False)
+        if predicted is None:
+            others = {
+                name for name, owner in owners.items() if owner != actual and actual in targets
+            }
+            predicted = self._predictions(actual, [n for n in hinted if n != actual], others)
+        skill = max((self.likeness.skill(actual, name) for name in predicted), default=0)
+        named = any(name in hinted for name in predicted) or self._is_nixtla
+        strength = names.actual_strength(actual)
+        sure = (named and (given or strength >= 2 or skill > 0.3 or len(self._pool) == 2)) or (
+            strength == 3 and skill > 0.5
+        )
+        rest = tuple(name for name in targets if name != actual and actual in targets)
+        return Guess(actual, predicted, sure, rest)
 
     @lazy
-    def _values(self) -> dict[str, Floats]:
-        sample = self.table.sample
-        values = {name: sample[name].to_numpy(np.float64) for name in self.table.numeric_columns}
-        for name in self.table.text_columns:
+    def _pool(self) -> list[str]:
+        """Columns of numbers that are not plainly ids or times."""
+        table = self.table
+        numeric = set(table.numeric_columns)
+        for name in table.text_columns:
             if names.names_a_role(name) and not names.MODEL_COLUMN.covers(name):
-                empty = sample[name].isna().all() and _prediction_strength(name) == 2
-                if empty or may_hold_numbers(sample[name]):
-                    values[name] = parse_numbers(sample[name], self.table.account.decimal).values
-        return {name: values[name] for name in self.table.columns if name in values}
+                empty = table.sample[name].isna().all() and names.prediction_strength(name) == 2
+                if empty or may_hold_numbers(table.sample[name]):
+                    numeric.add(name)
+        usable = [name for name in table.columns if name in numeric and name not in self.taken]
+        return [name for name in usable if not self._is_label(name, len(usable))]
 
-    @lazy
-    def _candidates(self) -> list[str]:
-        """Number columns that are not plainly ids, errors, bounds or times."""
-        return [
-            name
-            for name, values in self._values.items()
-            if name not in self.taken and not self._has_other_purpose(name, values)
-        ]
-
-    def _has_other_purpose(self, name: str, values: Floats) -> bool:
-        if names.is_bound(name) or (names.ERROR.within(name) and not self._is_subject(name)):
+    def _is_label(self, name: str, among: int) -> bool:
+        values = self.likeness.values(name)
+        if names.TIMING.covers(name) and not names.PREDICTED.covers(name):
             return True
-        if re.sub(r"[-_ ]median$", "", name) in set(self._values) - {name}:
-            return True
-        if names.ACTUAL.within(name) or names.PREDICTED.within(name):
-            return names.is_identifier(name) and not self._is_subject(name) and _all_whole(values)
-        counts_rows = len(self._values) > 2 and _counts_up(self.table.frame[name])
-        timing = any(kind.covers(name) for kind in (names.PERIOD, names.HORIZON, names.CUTOFF))
-        return (
-            timing
-            or (names.is_identifier(name) and _all_whole(values))
-            or (counts_rows and not names.names_a_role(name))
+        if (values[~np.isnan(values)] % 1 != 0).any():
+            return False
+        opening = self.table.frame[name].iloc[:50]
+        counts_up = (
+            opening.dtype.kind in "iuf" and len(opening) > 2 and (opening.diff()[1:] == 1).all()
         )
-
-    def _is_subject(self, name: str) -> bool:
-        """Whether a word like "loss" is what is predicted, as in loss_actual and loss_pred."""
-        about = names.subject(name)
-        twins = [other for other in self._values if self._subjects[other] == about]
-        return any(map(names.PREDICTED.within, twins)) and not all(
-            map(names.PREDICTED.within, twins)
+        plainly_named = names.actual_strength(name) == 3 or names.prediction_strength(name) == 2
+        if names.is_identifier(name):
+            return counts_up or not plainly_named or among > 2
+        return bool(
+            counts_up
+            and among > 2
+            and not plainly_named
+            and (len(opening) > 20 or not names.names_a_role(name))
         )
 
     @lazy
-    def _subjects(self) -> dict[str, frozenset[str]]:
-        return {name: names.subject(name) for name in self._values}
+    def _hinted(self) -> list[str]:
+        return [name for name in self._pool if names.prediction_strength(name)]
 
     @lazy
     def _is_nixtla(self) -> bool:
         return {"unique_id", "ds", "y", "cutoff"} <= set(self.table.columns)
 
-    @lazy
-    def _named_predictions(self) -> list[str]:
-        usable = [
-            name
-            for name in self._candidates
-            if not names.FEATURE.within(name)
-            or (
-                names.PREDICTED.within(name)
-                and not re.search("(?i)predictor|lag|prev(?![iu])", name)
-            )
+    def _owners(self, hinted: list[str]) -> dict[str, str]:
+        """For each prediction, the column that it is named after or, failing that, follows."""
+        rivals = [
+            name for name in self._pool if name not in hinted and not names.LAGGED.within(name)
         ]
-        return [name for name in usable if _prediction_strength(name) == 2] or [
-            name for name in usable if _prediction_strength(name) or names.MODEL.within(name)
-        ]
+        owners = {}
+        for prediction in hinted:
+            about, merits = names.subject(prediction), {}
+            for name in rivals:
+                own = names.subject(name)
+                if names.actual_strength(name) >= 2 or (
+                    own & about and (own <= about or names.actual_strength(name))
+                ):
+                    skill = self.likeness.skill(name, prediction)
+                    shared = len(own & about) - len(own - about) / 2
+                    if skill > 0 or (
+                        own and own <= about and self.likeness.same_scale(name, prediction)
+                    ):
+                        merits[name] = shared + 2 * skill + names.actual_strength(name) / 2
+            if merits:
+                owners[prediction] = max(merits, key=lambda name: merits[name])
+        return owners
 
-    def _targets(self, offered: Sequence[str]) -> dict[str, list[str]]:
-        """Columns that have predictions named after them, as `price` has `price_pred`."""
-        targets: dict[str, list[str]] = {
-            name: [] for name in self._candidates if name not in offered
-        }
-        for prediction in offered:
-            about = self._subjects[prediction]
-            fitting = [
-                name for name in targets if self._subjects[name] and self._subjects[name] <= about
-            ]
-            if fitting:
-                best = max(
-                    fitting, key=lambda name: (len(self._subjects[name]), _actual_strength(name))
-                )
-                # "pred_1" beside a feature "x_1" shares a subject but is not about it.
-                if _actual_strength(best) or not names.FEATURE.within(best) or "x" in about:
-                    targets[best].append(prediction)
-        return {name: predictions for name, predictions in targets.items() if predictions}
+    def _best_actual(self, hinted: list[str], targets: list[str]) -> str | None:
+        if len(targets) > 1:
+            return next((name for name in targets if "train" not in name.lower()), targets[0])
+        pool = [name for name in self._pool if name not in hinted]
+        if not pool:  # as in "expected, output"
+            unsure = [name for name in hinted if names.prediction_strength(name) == 1]
+            return unsure[0] if unsure and len(hinted) > 1 else None
+        if hinted:
+            leading = sorted(hinted, key=lambda name: -names.prediction_strength(name))[:4]
+            return max(pool, key=lambda name: self._merit(name, leading) + (name in targets))
+        strongest = max(
+            pool, key=lambda name: (names.actual_strength(name), names.is_bare_role(name))
+        )
+        if names.actual_strength(strongest) >= 2 or names.is_bare_role(strongest):
+            return strongest
+        if not self.table.account.has_header and len(pool) == 2:
+            return pool[0]
+        few = [name for name in pool[:30] if not names.FEATURE.within(name)]
+        followed = (
+            a for a in few if any(self._looks_predicted(a, other) for other in few if other != a)
+        )
+        return next(followed, pool[-1])
 
-    def _best_actual(self, offered: Sequence[str]) -> str | None:
-        pool = [name for name in self._candidates if name not in offered]
-        if not pool:
-            # Nothing but model-like names, as in "expected, output": the least sure is the truth.
-            return (
-                min(offered, key=_prediction_strength)
-                if len(offered) > 1 and min(map(_prediction_strength, offered)) == 1
-                else None
-            )
-        if not offered:
-            strongest = max(pool, key=_actual_strength)
-            if _actual_strength(strongest):
-                return strongest
-            if not self.table.account.has_header and len(pool) == 2:
-                return pool[0]
-            few = pool[:30]
-            tracked = [n for n in few if any(self._looks_predicted(n, o) for o in few if o != n)]
-            return tracked[0] if tracked else pool[-1]
-        paired = self._targets([name for name in offered if name in self._subjects])
+    def _merit(self, name: str, predictions: Sequence[str]) -> float:
+        """As the actual. A plain name decides; a doubtful one needs the data behind it."""
+        like, strength = self.likeness, names.actual_strength(name)
+        named = 4.0 if strength == 3 else 2 if names.is_bare_role(name) else 0.8 * bool(strength)
+        if strength < 3 and not any(like.same_scale(name, other) for other in predictions):
+            named *= 0.4
+        named += 0.5 * (strength == 3 and names.is_bare_role(name))
+        doubted = names.ERROR.within(name) + names.EDGE.within(name) + names.FEATURE.within(name)
+        skill = max(0, *(like.skill(name, other) for other in predictions))
+        linked = max(abs(like.correlation(name, other)) for other in predictions)
+        return named - 0.8 * doubted + 2 * skill + 0.7 * linked
 
-        def merit(name: str) -> float:
-            skill = max(self._best_skill(name, offered[:3]), 0)
-            likeness = max(self._correlation(name, other) for other in offered[:3])
-            named = _actual_strength(name) - names.FEATURE.within(name)
-            return named + 1.5 * (name in paired) + 1.5 * skill + 0.5 * likeness
-
-        return max(pool, key=merit)
-
-    def _predictions_for(self, actual: str, offered: list[str]) -> list[str]:
-        others = [name for name in self._candidates if name != actual]
+    def _predictions(
+        self, actual: str, hinted: list[str], owned_by_others: set[str]
+    ) -> tuple[str, ...]:
+        others = [name for name in self._pool if name != actual and name not in owned_by_others]
         if self._is_nixtla:
-            return others
-        if any(_prediction_strength(name) == 2 for name in offered):
-            chosen = [
-                name
-                for name in others
-                if name in offered
-                or (
-                    (names.MODEL.within(name) or _prediction_strength(name))
-                    and self._same_scale(actual, name)
-                )
-            ]
+            chosen = others
         else:
-            models = [n for n in offered if len(others) == 1 or self._same_scale(actual, n)]
-            lenient = bool(models) or (_actual_strength(actual) == 2 and len(others) == 1)
-            chosen = [
-                name
-                for name in others
-                if name in models or self._looks_predicted(actual, name, lenient)
-            ]
-            if not chosen and len(others) == 1 and (lenient or not self.table.account.has_header):
-                chosen = others
-        return [
-            name for name in chosen if len(chosen) == 1 or not self._is_error(actual, name, chosen)
-        ]
+            chosen = self._credible(actual, [name for name in hinted if name in others])
+            chosen += self._unnamed(actual, [name for name in others if name not in hinted], chosen)
+        kept = {name for name in chosen if not self._is_by_product(actual, name, chosen)}
+        return tuple(name for name in others if name in kept)
 
-    def _looks_predicted(self, actual: str, name: str, lenient: bool = False) -> bool:
-        if names.FEATURE.within(name) or names.ACTUAL.within(name) or names.WEIGHT.covers(name):
-            return False
-        return self._skill(actual, name) > (0.1 if lenient else 0.3) and self._correlation(
-            actual, name
-        ) > (0.3 if lenient else 0.6)
+    def _credible(self, actual: str, hinted: list[str]) -> list[str]:
+        """Names such as forecast_month or pred_rank give way if another name fits the data."""
+        like = self.likeness
+        strong = [name for name in hinted if names.prediction_strength(name) == 2]
+        following = [name for name in hinted if like.skill(actual, name) > 0.1]
 
-    def _is_error(self, actual: str, name: str, models: list[str]) -> bool:
-        """Whether the column is the difference between the actual and one of the models."""
-        if _prediction_strength(name) == 2:
-            return False
-        size = np.abs(self._column(name)[:50])
-        with np.errstate(all="ignore"):
-            misses = (
-                np.abs(self._column(actual) - self._column(m))[:50] for m in models if m != name
-            )
-            return (
-                any(np.allclose(size, miss, rtol=1e-3, atol=0) for miss in misses)
-                and self._skill(actual, name) < 0.3
-            )
+        def credible(name: str) -> bool:
+            if names.is_plain_prediction(name, actual) or name in following:
+                return (
+                    name in strong
+                    or name in following
+                    or like.same_scale(actual, name)
+                    or like.correlation(actual, name) > 0.5
+                )
+            if like.correlation(actual, name) > 0.5:
+                return not any(like.is_transform_of(name, other) for other in following) and not (
+                    following and names.ERROR.within(name)
+                )
+            return name in strong and like.same_scale(actual, name) and not names.ERROR.within(name)
 
-    def _column(self, name: str) -> Floats:
-        if name in self._values:
-            return self._values[name]
-        return parse_numbers(
-            self.table.sample[name].astype("str"), self.table.account.decimal
-        ).values
-
-    @remembered
-    def _standardised(self, actual: str, other: str) -> tuple[Floats, Floats]:
-        """Both columns in units of the actual's spread, with wild values reined in."""
-        a, b = self._column(actual), self._column(other)
-        known = (np.abs(a) < 1e300) & (np.abs(b) < 1e300)
-        a, b = a[known], b[known]
-        if len(a) < 2:
-            return np.zeros(1), np.full(1, 10.0)
-        low, middle, high = np.sort(a)[[len(a) // 20, len(a) // 2, -1 - len(a) // 20]]
-        spread = (high - low) or np.ptp(a) or abs(middle) or 1
-        with np.errstate(over="ignore"):
-            return ((a - middle) / spread).clip(-2, 2), ((b - middle) / spread).clip(-2, 2)
-
-    def _skill(self, actual: str, other: str) -> float:
-        a, b = self._standardised(actual, other)
-        return float(1 - np.mean((a - b) ** 2) / a.var()) if a.var() else -1
-
-    def _best_skill(self, actual: str, others: Sequence[str]) -> float:
-        return max((self._skill(actual, other) for other in others), default=-1)
-
-    def _correlation(self, actual: str, other: str) -> float:
-        a, b = self._standardised(actual, other)[0], self._standardised(other, actual)[0]
-        return float(np.corrcoef(a, b)[0, 1]) if a.var() and b.var() else 0
-
-    def _same_scale(self, actual: str, other: str) -> bool:
-        a, b = self._standardised(actual, other)
-        near = abs(a.mean() - b.mean()) < 0.5 and b.std() < 3 * a.std()
-        plain_model = names.MODEL.covers(other) or names.PREDICTED.within(other)
-        follows = self._correlation(actual, other) > 0.3
-        return (near and (plain_model or follows or b.std() == 0)) or (
-            plain_model and self._correlation(actual, other) > 0.7
+        return (
+            [name for name in hinted if credible(name)] or strong or hinted[: len(self._pool) == 2]
         )
 
+    def _unnamed(self, actual: str, rest: list[str], named: list[str]) -> list[str]:
+        """Bare model names. Beside a plain "prediction", a look-alike is more likely a feature."""
+        if any(not names.subject(name) - names.subject(actual) for name in named):
+            return []
+        if any(names.prediction_strength(name) == 2 for name in named):
+            rest = [name for name in rest if name.isalnum() and not name.islower()]
+        only = len(self._pool) == 2 and not named
+        if only and not self.table.account.has_header:
+            return rest
+        if only and names.actual_strength(actual) == 3:
+            return [
+                n
+                for n in rest
+                if self.likeness.same_scale(actual, n) and not names.FEATURE.within(n)
+            ]
+        return [name for name in rest if self._looks_predicted(actual, name, lenient=bool(named))]
 
-def _actual_strength(name: str) -> int:
-    if names.FEATURE.within(name) and re.search("(?i)lag|prev|last", name):
-        return 0
-    return 2 if names.ACTUAL.within(name) else int(names.LIKELY_ACTUAL.within(name))
+    def _looks_predicted(self, actual: str, name: str, lenient: bool = False) -> bool:
+        if (
+            names.FEATURE.within(name)
+            or names.actual_strength(name) >= 2
+            or names.WEIGHT.covers(name)
+        ):
+            return False
+        skill, link = (0.1, 0.3) if lenient else (0.3, 0.6)
+        return (
+            self.likeness.skill(actual, name) > skill
+            and self.likeness.correlation(actual, name) > link
+        )
 
-
-def _prediction_strength(name: str) -> int:
-    if names.PREDICTED.within(name):
-        return 2
-    return int(names.LIKELY_PREDICTED.within(name) and not names.ACTUAL.within(name))
-
-
-def _all_whole(values: Floats) -> bool:
-    known = values[np.isfinite(values)]
-    return bool((known == np.round(known)).all())
-
-
-def _counts_up(column: pd.Series) -> bool:
-    opening = column.iloc[:50]
-    return (
-        len(opening) > 2
-        and opening.dtype.kind in "iuf"
-        and bool((opening.diff().iloc[1:] == 1).all())
-    )
+    def _is_by_product(self, actual: str, name: str, chosen: list[str]) -> bool:
+        """Whether a column is another prediction's bound, median or error."""
+        like, rest = self.likeness, [other for other in chosen if other != name][:40]
+        if not rest:
+            return False
+        if names.is_edge(name, actual) or any(name in (f"{o}-median", f"{o}_median") for o in rest):
+            return True
+        if like.skill(actual, name) < 0.3 and any(like.is_error_of(name, actual, o) for o in rest):
+            return True
+        if names.is_median(name) or names.MODEL.covers(name) or names.PREDICTED.covers(name):
+            return False
+        beside = [other for other in rest if like.side(name, other)]
+        if names.is_quantile(name):
+            return any(not names.is_quantile(other) or names.is_median(other) for other in beside)
+        # In any language: one of two columns that lie either side of a third, better one.
+        return len(self.table) >= 20 and any(
+            like.skill(actual, middle) > like.skill(actual, name)
+            and any(
+                like.side(far, middle) == -like.side(name, middle) for far in rest if far != middle
+            )
+            for middle in beside
+        )

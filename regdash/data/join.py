@@ -7,6 +7,7 @@ import pandas as pd
 
 from regdash.data import names
 from regdash.data.conditions import label_of
+from regdash.data.layout import UNNAMED
 from regdash.data.table import Table
 from regdash.errors import InputError
 from regdash.formatting import counted, listed, places, quoted
@@ -15,6 +16,8 @@ from regdash.formatting import counted, listed, places, quoted
 def likely_key(table: Table, other: Table) -> tuple[str, ...]:
     """The columns in both tables that look as if they identify rows."""
     shared = [name for name in table.columns if name in other.columns]
+    # An unnamed index only numbers the rows of each file.
+    shared = [name for name in shared if not UNNAMED.fullmatch(name)] or shared
     keys = [name for name in shared if names.is_identifier(name) or name in table.date_columns]
     return tuple(keys or [name for name in shared if name in table.text_columns][:1])
 
@@ -76,13 +79,13 @@ def join(table: Table, other: Table, key: tuple[str, ...]) -> Table:
             f"with no match in {table.name}, and not used",
         ),
     )
-    notes = [
+    mismatches = [
         f"{counted(int(rows.sum()))} of {part.name} {what} "
         f"({places(part.account.row_word, part.frame.index[rows])})."
         for part, rows, what in reports
         if rows.any()
     ]
-    notes += [f"In {other.name}: {note}" for note in other.account.notes]
+    notes = [f"In {other.name}: {note}" for note in other.account.notes]
     notes += [
         f"In {other.name}, {counted(len(part.numbers), other.account.row_word)} left out: "
         f"{part.reason}."
@@ -95,7 +98,9 @@ def join(table: Table, other: Table, key: tuple[str, ...]) -> Table:
             f"{other.name} is joined on {listed(map(quoted, ours))}.",
         ],
         notes=account.notes + notes,
-        doubts=account.doubts + [f"In {other.name}: {doubt}" for doubt in other.account.doubts],
+        doubts=account.doubts
+        + mismatches
+        + [f"In {other.name}: {doubt}" for doubt in other.account.doubts],
     )
     return Table(table.name, frame, account)
 

@@ -9,7 +9,7 @@ import numpy as np
 
 from regdash.data import names as vocabulary
 from regdash.data.limits import check_shape
-from regdash.data.numbers import MISSING_WORDS, looks_numeric
+from regdash.data.numbers import MISSING_WORDS, UNIT, looks_numeric
 from regdash.data.table import Account
 from regdash.errors import InputError
 from regdash.formatting import counted, places, quoted
@@ -17,11 +17,9 @@ from regdash.memo import lazy
 from regdash.metrics.pairs import Mask
 
 HEAD_ROWS = 400
-COMMENT = re.compile(r"(?:#+(?![A-Z/]+\d?[!?]?$)|//|%+(?= )|```\w*)\s*")
+COMMENT = re.compile(r"(?:#+(?![A-Z/]+\d?[!?]?$)|//|%+(?= |$)|```\w*)\s*")
 RULE = re.compile(r"[-=_:+*|~ ]*[-=_]{2}[-=_:+*|~ ]*")
-_UNIT = re.compile(
-    r"[(\[].*[)\]]|\W+|°.|\w{1,4}/\w{1,4}|[kcm]?[gm][23²³]?|[kM]Wh?|s|USD|EUR|GBP|units?"
-)
+_UNIT = re.compile(rf"[(\[].*[)\]]|\W+|USD|EUR|GBP|{UNIT}")
 UNNAMED = re.compile(r"column \d+|index")
 _MISSING = frozenset(MISSING_WORDS)
 
@@ -159,13 +157,17 @@ def _header_position(head: Head, separator: str | None, account: Account) -> int
             score += position / HEAD_ROWS / 2
         if score > best_score:
             best, best_score = position, score
-    if best is None and head.body and _is_numbered_header(head, first):
-        account.doubts.append(
-            f"{account.row_word.capitalize()} {head.numbers[first]} counts up from 0 and is "
-            "read as "
-            "the header. If it is data, set the header row to 0."
-        )
-        return first
+    if (
+        best is None
+        and head.body
+        and _is_numbered_header(head, top := int(head.numeric.any(axis=1).argmax()))
+    ):
+        if head.cells[top, 0] and not head.worded[top].any():
+            account.doubts.append(
+                f"{account.row_word.capitalize()} {head.numbers[top]} counts up by one and is read "
+                "as the header. If it is data, set the header row to 0."
+            )
+        return top
     return best
 
 
@@ -187,12 +189,14 @@ def _header_score(head: Head, position: int, cells: list[str]) -> float:
 
 
 def _is_numbered_header(head: Head, position: int) -> bool:
-    """Whether the row is the 0, 1, 2 that pandas writes over a frame without names."""
-    cells = [cell for cell in head.cells[position] if cell]
-    if len(cells) < 2 or cells != [str(index) for index in range(len(cells))]:
+    """Whether the row is a run of years, or the 0, 1, 2 that pandas writes for unnamed columns."""
+    cells = head.cells[position, head.numeric[position]].tolist()
+    start = int(cells[0]) if re.fullmatch(r"0|(19|20)\d\d", cells[0]) else None
+    if start is None or len(cells) < 2 or cells != [str(start + k) for k in range(len(cells))]:
         return False
-    below = head.cells[position + 1 :, np.flatnonzero(head.cells[position] == "0")[0]]
-    return head.cells[position, 0] == "" or not all(cell.isdigit() for cell in below if cell)
+    below = head.cells[position + 1 :, head.numeric[position].argmax()]
+    alike = r"(19|20)\d\d|" if start else r"\d*"
+    return head.cells[position, 0] == "" or not all(re.fullmatch(alike, cell) for cell in below)
 
 
 def _with_second_row(

@@ -2,63 +2,74 @@
 
 import re
 import unicodedata
-from dataclasses import dataclass
+from functools import lru_cache
 
 
-def _words(name: str) -> list[str]:
-    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name.replace("ŷ", "y hat").replace("Ŷ", "y hat"))
+@lru_cache(maxsize=4096)
+def _words(name: str) -> tuple[str, ...]:
+    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", re.sub("[ŷŶ]", "y hat", name[:200]))
     decomposed = unicodedata.normalize("NFKD", spaced.casefold())
     bare = unicodedata.normalize("NFC", re.sub("[\u0300-\u036f]", "", decomposed))
-    return re.findall(r"[^\W\d_]+|\d+", bare)
+    return tuple(re.findall(r"[^\W\d_]+|\d+", bare))
 
 
-@dataclass(frozen=True)
 class Vocabulary:
     """Whole words, and parts that count wherever they stand within a word."""
 
-    whole: str
-    parts: str = ""
+    def __init__(self, whole: str, parts: str = "") -> None:
+        self.whole, self.parts = whole, parts
+        self._words = {word for entry in whole.split() for word in _words(entry)}
+        self._parts = re.compile("|".join(_words(part)[0] for part in parts.split()) or "(?!)")
 
-    def __post_init__(self) -> None:
-        whole, parts = ("|".join(_words(text)) or "(?!)" for text in (self.whole, self.parts))
-        self.__dict__["pattern"] = re.compile(f"^(?:{whole})$|{parts}")
+    def __or__(self, other: "Vocabulary") -> "Vocabulary":
+        return Vocabulary(f"{self.whole} {other.whole}", f"{self.parts} {other.parts}")
+
+    def has(self, word: str) -> bool:
+        return word in self._words or bool(self._parts.search(word))
 
     def within(self, name: str) -> bool:
-        return any(map(self.__dict__["pattern"].search, _words(name)))
+        return any(map(self.has, _words(name)))
 
     def covers(self, name: str) -> bool:
         """Whether the name consists of nothing else."""
-        words = _words(name)
-        return bool(words) and all(map(self.__dict__["pattern"].search, words))
+        return bool(_words(name)) and all(map(self.has, _words(name)))
 
     def removed_from(self, word: str) -> str:
-        return self.__dict__["pattern"].sub("", word)
+        """Scripts without spaces keep the rest; in others the rest is only an ending."""
+        if not self.has(word):
+            return word
+        return self._parts.sub("", word) if word >= "\u3000" else ""
 
 
 ACTUAL = Vocabulary(
-    "true truth gt obs observation observations meas real reals exp expt experiment correct gold"
-    " ytrue ytest yobs yact yreal groundtruth realized realised ist istwert wahr reel reelle reels"
-    " vrai vraie mesure mesuree observe observee reale reales verdadero verdadeiro medido medida"
-    " vero misurato osservato effettivo gerçek aktual werkelijk gemeten faktisk",
+    "true truth gt ytrue ytest yobs yact yreal groundtruth realized realised istwert observe "
+    "observee"
+    " verdadero verdadeiro medido misurato osservato effettivo aktual werkelijk gemeten faktisk"
+    " факт фактическое фактический фактическая",
     "actual observed observad measured experimental tatsächlich gemessen beobachtet rzeczywist"
-    " факт истин наблюд реальн 真实 真實 实际 實際 实测 观测 真值"
-    " 実測 実績 実際 正解 観測 실제 실측 관측",
+    " истин наблюд 真实 真實 实际 實際 实测 观测 真值 実測 実績 実際 正解 観測 실제 실측 관측",
 )
+# These also turn up in the names of features: real_estate_tax, n_obs, years of exp.
 LIKELY_ACTUAL = Vocabulary(
+    "obs observation observations meas real reals exp expt experiment correct gold ist wahr reel"
+    " reelle reels vrai vraie mesure mesuree reale reales medida vero gerçek",
+    "реальн",
+)
+MAYBE_ACTUAL = Vocabulary(
     "y target targets label labels act ref reference response outcome dv known tgt messwert"
     " objetivo cible ziel",
     "标签 目标",
 )
 PREDICTED = Vocabulary(
-    "pred preds ypred ypreds yhat hat fcst fcast fc fitted modelled modeled simulated sim oof ipred"
-    " calculated computed projected projection imputed inferred prevu prevue predit predite estime"
-    " estimee stimato tahmin geschätzt berechnet",
+    "pred preds ypred ypreds yhat hat fcst fcast fitted modelled modeled simulated sim oof ipred"
+    " calculated computed projected projection imputed inferred scored prevu prevue predit predite"
+    " estime estimee stimato tahmin geschätzt berechnet",
     "predict forecast estimated prognos prognoz vorhersag vorhergesagt predicc predich predito"
     " predett predic prediksi previs pronostic estimad voorspel przewid прогноз предсказ расчет"
     " 预测 預測 估计 模拟 予測 予想 推定 예측 추정",
 )
 LIKELY_PREDICTED = Vocabulary(
-    "output outputs est estimate estimates calc fit model mod modell modelo modele expected soll"
+    "output outputs est estimate estimates calc fc fit model mod modell modelo modele expected soll"
 )
 MODEL = Vocabulary(
     "rf xgb lgb lgbm gbm gbr gbdt gbt svr svm knn mlp nn ann dnn cnn rnn gnn lstm gru tft "
@@ -73,14 +84,12 @@ ERROR = Vocabulary(
     " accuracy variance var erro erreur ecart residuo diferencia pit",
     "error residu difference fehler abweichung differenz ошибк остат 误差 残差 誤差 오차 잔차",
 )
-BOUND = Vocabulary(
-    "lo hi lwr upr lower upper lb ub ci std sd stdev stddev stderr sigma unc quantile percentile",
-    "uncertain confidence interval 下限 上限",
+EDGE = Vocabulary("lo hi lwr upr lower upper lb ub lcl ucl low high min max", "下限 上限")
+SPREAD = Vocabulary(
+    "ci std sd stdev stddev stderr sigma unc quantile percentile", "uncertain confidence interval"
 )
-FEATURE = Vocabulary(
-    "x feat feature features input lag lagged prev previous last rolling prior predictor predictors"
-    " regressors covariate"
-)
+LAGGED = Vocabulary("lag lagged prev previous last rolling prior predictor predictors regressors")
+FEATURE = LAGGED | Vocabulary("x feat feature features input covariate")
 WEIGHT = Vocabulary("weight weights wt w sample")
 IDENTIFIER = Vocabulary(
     "id ids uid uuid idx index row key no nr code cod codigo zip unnamed fold seed",
@@ -106,39 +115,86 @@ SPLIT_VALUE = Vocabulary(
     "train training test testing val valid validation holdout hold out dev eval set data"
 )
 
-_ROLES = (ACTUAL, LIKELY_ACTUAL, PREDICTED, LIKELY_PREDICTED)
-_FILLER = Vocabulary("value values val ground test of the 值 値 값")
+TIMING = PERIOD | HORIZON | CUTOFF | Vocabulary("forecast")
+_ROLES = ACTUAL | LIKELY_ACTUAL | MAYBE_ACTUAL | PREDICTED | LIKELY_PREDICTED
+_FILLER = Vocabulary("value values val valor valeur wert ground test of the 值 値 값")
+_NOT_SUBJECT = _ROLES | _FILLER
+_QUANTILE = re.compile(
+    r"(?i)(?:^|[\W_])(?:[pq]_?(0?\.\d+|\d\d?(?:\.\d+)?)|(0\.\d+|\d\d?(?:\.5)?)%?)$"
+)
 
 
+@lru_cache(maxsize=4096)
 def subject(name: str) -> frozenset[str]:
-    """What a column is about, apart from its role.
+    """What a column is about, apart from its role. A y is a subject too, as there may be an x.
 
-    >>> sorted(subject("price_pred")), sorted(subject("Actual Price")), sorted(subject("y_true"))
+    >>> sorted(subject("price_pred")), sorted(subject("Actual Price")), sorted(subject("Forecast"))
     (['price'], ['price'], [])
     """
-    kept = []
-    for word in _words(name):
-        for vocabulary in (*_ROLES, _FILLER):
-            # What is left of a word in Latin letters is only its ending.
-            rest = vocabulary.removed_from(word)
-            word = "" if rest != word and rest.isascii() and word.isascii() else rest
-        kept.append(word)
+    kept = (
+        word if word in ("y", "test") else _NOT_SUBJECT.removed_from(word) for word in _words(name)
+    )
     return frozenset(filter(None, kept))
 
 
 def names_a_role(name: str) -> bool:
-    return any(vocabulary.within(name) for vocabulary in _ROLES)
+    return _ROLES.within(name)
+
+
+def is_bare_role(name: str) -> bool:
+    return _NOT_SUBJECT.covers(name) and names_a_role(name)
+
+
+def actual_strength(name: str) -> int:
+    """From 3, for a name that can mean nothing else, down to 0."""
+    if LAGGED.within(name):
+        return 0
+    return (
+        3
+        if ACTUAL.within(name)
+        else 2
+        if LIKELY_ACTUAL.within(name)
+        else int(MAYBE_ACTUAL.within(name))
+    )
+
+
+def prediction_strength(name: str) -> int:
+    """2 for a name that says so, 1 for that of a model or a vaguer word, else 0."""
+    if LAGGED.within(name) and not MODEL.within(name):
+        return 0
+    if PREDICTED.within(name):
+        return 2
+    vague = LIKELY_PREDICTED.within(name) or MODEL.within(name) or is_median(name)
+    return int(vague and actual_strength(name) < 2)
+
+
+def is_plain_prediction(name: str, actual: str) -> bool:
+    """Whether the name adds no more than a model, a number or a letter to the actual's subject."""
+    extra = subject(name) - subject(actual)
+    plain = all(
+        MODEL.has(word) or word.isdigit() or (len(word) == 1 and word.isascii()) for word in extra
+    )
+    return plain and name != ".hat" and not ACTUAL.within(name)  # .hat is leverage, in R's broom
 
 
 def is_identifier(name: str) -> bool:
     words = _words(name)
-    return name == "#" or any(IDENTIFIER.covers(word) for word in words[:1] + words[-1:])
+    return name == "#" or any(map(IDENTIFIER.has, words[:1] + words[-1:]))
 
 
-def is_bound(name: str) -> bool:
-    """Whether the name is that of an interval's edge, a quantile or a standard error."""
-    quantile = r"(?i)(?:^|[\W_])(?:[pq]_?\d{1,2}(?:\.\d+)?|0\.\d+|\d{1,2}(?:\.5)?%)$"
-    edge = r"(?i)[\W_](?:low|high|min|max)$"
-    return BOUND.within(name) or bool(
-        re.search(quantile, name) or (PREDICTED.within(name) and re.search(edge, name))
+def is_edge(name: str, actual: str = "") -> bool:
+    """Whether the name, beyond what it shares with the actual's, is that of an interval's edge."""
+    return any(map(EDGE.has, subject(name) - subject(actual)))
+
+
+def is_quantile(name: str) -> bool:
+    return bool(_QUANTILE.search(name)) or SPREAD.within(name)
+
+
+def is_median(name: str) -> bool:
+    found = _QUANTILE.search(name)
+    return bool(
+        found
+        and float(found[1] or found[2]) in (50, 0.5)
+        and (found[1] or found.start() == 0 or PREDICTED.within(name))
     )

@@ -23,16 +23,22 @@ TWO_WAYS = r"[+-]?[1-9]\d{0,2}[.,]\d{3}"
 _GROUP_MARKS = {".": ", '_", ",": ". '_"}
 _CURRENCY = (
     r"(?:[A-Z]{1,2}\$|\p{Sc}|USD|EUR|GBP|JPY|CHF|CAD|AUD|NZD|CNY|RMB|INR|BRL|MXN|SEK|NOK|DKK|PLN"
-    r"|CZK|RUB|ZAR|[kK]r\.?|zł|Kč|Ft|Fr\.|Rs\.?|Rp|руб\.?|元|円|원)"
+    r"|CZK|RUB|ZAR|[kK]r\.?|zł|Kč|Ft|Fr\.|Rs\.?|Rp|руб\.?|元|円|원"
+    r"|â‚¬|в‚¬|Ђ|Â£|Ј|」|짙)"  # € and £, once they have been through the wrong encoding
+)
+UNIT = (
+    r"°.|[a-zA-Zµ]{1,4}/[a-zA-Z]{1,4}|[kcm]?[gm][23²³]?|[kMG]Wh?|m?[sL]|min|lbs?|ft|ppm|days|units?"
 )
 _WRAPPER = r"(?:tensor|tf\.Tensor|(?:np\.)?(?:[aA]rray|float\d*|int\d*)|Decimal)"
+_UNBRACKETING = ("[", r"^\[+\s*([^,\s\]]*)\s*\]+$", r"\1")
 # Characters that make a step worth running (None: always), its pattern and its replacement.
 _UNDRESSING = (
-    ("−–‐", "[−–‐]", "-"),
+    ("−–‐ˆ", "[−–‐]|âˆ’", "-"),
     ("’", "’", "'"),
     ("=", r'^="(.*)"$', r"\1"),
+    _UNBRACKETING,
     ("(", rf"^{_WRAPPER}\('?([^,']*)'?(?:,\s*\w+=.*)?\)$", r"\1"),
-    ("[", r"^\[+\s*([^,\s\]]*)\s*\]+$", r"\1"),
+    _UNBRACKETING,
     ("'", "^'", ""),
     ("-", rf"^{_CURRENCY}\s*-$|^-\s*{_CURRENCY}$", "0"),  # zero, in accounting format
     (None, rf"^([-+(]?)\s*{_CURRENCY}\s*", r"\1"),
@@ -44,7 +50,6 @@ _UNDRESSING = (
     ("dD", r"^([-+]?\d*\.\d+)[dD]([-+]?\d+)$", r"\1e\2"),
 )
 _UNIT_AFTER = r"^(?P<number>.*\d)\s*(?P<unit>[^\d\s.,:;)\]-][^\d]{0,11}[23]?)$"
-_SIGN_BEFORE = r"^(?P<minus>-?)(?P<unit>[^\x00-\x7f])\s*(?P<number>-?\d.*)$"
 
 
 @dataclass(frozen=True, eq=False)
@@ -84,15 +89,14 @@ def looks_numeric(cells: Any) -> Mask:
     text = _strings(cells)
     found = matching(text, either)
     if len(rest := np.flatnonzero(~found & matching(text, r".{0,30}\p{Nd}.{0,60}"))):
-        found[rest] = matching(_undressed(text.take(rest)), either)
+        found[rest] = matching(_undressed(text.take(rest)), f"(?:{either})(?: ?(?:{UNIT}))?")
     return found
 
 
 def may_hold_numbers(cells: Any) -> bool:
     """A quick look at some of a column's cells, to spare text columns the full reading."""
     return bool(
-        looks_numeric(cells).any()
-        or matching(cells, r"[-+]?[^\x00-\x7f]?[\d., ]*\d\D{0,13}[23]?").any()
+        looks_numeric(cells).any() or matching(cells, r"[-+]?[\d., ]*\d\D{0,13}[23]?").any()
     )
 
 
@@ -172,13 +176,12 @@ def _undressed(text: Any) -> Any:
 
 def _without_unit(text: Any, filled: int) -> tuple[Any, str | None]:
     """Drop a unit that every number carries. On only some, it may be a multiplier: 950, 1.2k."""
-    if len(text) < filled or looks_numeric(text[:99]).any():
+    if len(text) < filled or matching(text[:99], r"[^\pL]*").any():
         return text, None
-    for pattern, number in ((_UNIT_AFTER, r"\1"), (_SIGN_BEFORE, r"\1\3")):
-        units = pc.struct_field(pc.extract_regex(text, pattern), "unit").drop_null()
-        if len(units) >= 0.8 * len(text) and len(pc.unique(units)) == 1:
-            return pc.replace_substring_regex(text, pattern, number), units[0].as_py()
-    return text, None
+    units = pc.struct_field(pc.extract_regex(text, _UNIT_AFTER), "unit").drop_null()
+    if len(units) < 0.8 * len(text) or len(pc.unique(units)) > 1:
+        return text, None
+    return pc.replace_substring_regex(text, _UNIT_AFTER, r"\1"), units[0].as_py()
 
 
 def _floats(text: Any, decimal: str) -> Floats:

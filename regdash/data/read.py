@@ -22,10 +22,10 @@ from regdash.data.tidy import tidy
 from regdash.errors import InputError
 from regdash.formatting import quoted
 
-# A table has few words to judge an encoding by, so the choice is among those that spreadsheets
-# save in, and is made on short stretches, in which a header counts for more than the digits.
+# What spreadsheets and scripts save in. A table has too few words to choose among all there are.
 _ENCODINGS = ["ascii", "utf_8", "utf_16", "utf_32", "cp1252", "cp1251", "gb18030", "cp932", "cp949"]
-_JSON = re.compile(rb'\s*(?:\{\s*["}]|\[\s*(?:[{\]]|\[\s*(?:"|[^\]]*,)))')
+# Any comment lines or Markdown fence, then the start of an object or of a list of rows.
+_JSON = re.compile(rb'(?:\s*+(?:#|//|```).*+)*+\s*+(\{\s*["}]|\[\s*(?:[{\]]|\[\s*(?:"|[^\]]*,)))')
 _NOT_A_TABLE = (
     "This is not a table that regdash can read. Use CSV in UTF-8, Excel, Parquet or JSON."
 )
@@ -79,8 +79,8 @@ def read_bytes(
         frame = read_parquet(data, account)
     else:
         data = _as_utf8(data)
-        if _JSON.match(data):
-            frame = read_json(data, account)
+        if found := _JSON.match(data):
+            frame = read_json(data, found.start(1), account)
         else:
             frame, layout = read_delimited(data, options, account, progress)
     del data
@@ -94,9 +94,7 @@ def _table(name: str, frame: pd.DataFrame, account: Account) -> Table:
 
 
 def _as_utf8(data: bytes) -> bytes:
-    match = from_bytes(
-        data, chunk_size=64, threshold=0.1, cp_isolation=_ENCODINGS, preemptive_behaviour=False
-    ).best()
+    match = from_bytes(data, cp_isolation=_ENCODINGS, preemptive_behaviour=False).best()
     if match is None:
         raise InputError(_NOT_A_TABLE)
     text = match.output()

@@ -34,7 +34,9 @@ def read_parquet(data: bytes, account: Account) -> pd.DataFrame:
     return plain_frame(frame, account)
 
 
-def read_json(data: bytes, account: Account) -> pd.DataFrame:
+def read_json(data: bytes, start: int, account: Account) -> pd.DataFrame:
+    """What comes before `start` is comment. Blank lines replace it, to keep the line numbers."""
+    data = b"\n" * data.count(b"\n", 0, start) + data[start:].rstrip().removesuffix(b"```")
     try:
         document = json.loads(data)
     except json.JSONDecodeError as error:
@@ -50,10 +52,10 @@ def read_json(data: bytes, account: Account) -> pd.DataFrame:
 def _read_json_lines(data: bytes, account: Account) -> pd.DataFrame:
     check_shape(data.count(b"\n"), 1)
     rows, numbers, decode = [], [], json.JSONDecoder().decode
-    for number, line in enumerate(data.decode().split("\n"), 1):
+    for number, line in enumerate(data.splitlines(), 1):
         if line.strip():
             try:
-                rows.append(decode(line))
+                rows.append(decode(line.decode()))
             except (RecursionError, ValueError) as error:
                 raise _invalid(number, error) from None
             numbers.append(number)
@@ -90,6 +92,8 @@ def _as_frame(document: Any) -> pd.DataFrame:
         lengths = ", ".join(f"{key}: {len(values)}" for key, values in list(lists.items())[:8])
         raise InputError(f"The JSON's lists differ in length ({lengths}). Make them match.")
     columns = {key: value for key, value in document.items() if isinstance(value, dict)}
+    if columns and all(map(str.isdecimal, columns)):  # keyed by row
+        return _as_frame(list(columns.values()))
     return pd.DataFrame(lists or columns or [document])
 
 

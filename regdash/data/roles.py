@@ -1,6 +1,7 @@
 """Settle every column's role: check what the user chose and guess the rest."""
 
 from dataclasses import dataclass, replace
+from typing import Any
 
 from regdash.data import structure
 from regdash.data.guess import Guess, Guesser
@@ -32,19 +33,22 @@ class Roles:
 
 def resolve(table: Table, chosen: Settings) -> Roles:
     chosen = _with_exact_names(table, chosen)
-    taken = {getattr(chosen, role) for role in OPTIONAL_ROLES} | set(chosen.fit)
+    taken = {getattr(chosen, role) for role in OPTIONAL_ROLES} | {
+        *chosen.fit,
+        *(chosen.series or ()),
+    }
     guess = Guesser(table, taken).guess(chosen.actual, () if chosen.fit else chosen.predicted)
     settings = _with_structure(table, chosen, guess)
     guessed = tuple(
         role
-        for role in ("actual", "predicted", *OPTIONAL_ROLES)
+        for role in ("actual", "predicted", "series", *OPTIONAL_ROLES)
         if getattr(chosen, role) is None and getattr(settings, role)
     )
     return Roles(settings, guessed, guess.sure, guess.other_targets)
 
 
 def _with_exact_names(table: Table, chosen: Settings) -> Settings:
-    single = {
+    single: dict[str, Any] = {
         role: table.find(name, role)
         for role in ("actual", *OPTIONAL_ROLES)
         if (name := getattr(chosen, role))
@@ -53,7 +57,10 @@ def _with_exact_names(table: Table, chosen: Settings) -> Settings:
         table.find(name, "predicted") for name in chosen.predicted
     )
     fit = tuple(table.find(name, "a predictor") for name in chosen.fit)
-    return replace(chosen, predicted=predicted, fit=tuple(dict.fromkeys(fit)), **single)  # type: ignore[arg-type]
+    series = chosen.series and tuple(table.find(name, "series") for name in chosen.series)
+    return replace(
+        chosen, predicted=predicted, series=series, fit=tuple(dict.fromkeys(fit)), **single
+    )
 
 
 def _with_structure(table: Table, chosen: Settings, guess: Guess) -> Settings:
@@ -62,7 +69,7 @@ def _with_structure(table: Table, chosen: Settings, guess: Guess) -> Settings:
         model = structure.guess_model_column(table, guess.actual, guess.predicted[0])
     taken = set(filter(None, (guess.actual, *guess.predicted, model, chosen.weight)))
     if time is None:
-        time = structure.guess_time(table, taken | set(filter(None, [cutoff, series])))
+        time = structure.guess_time(table, taken | set(filter(None, [cutoff, *(series or ())])))
     if cutoff is None:
         cutoff = structure.guess_cutoff(table, time)
     if series is None and time:
@@ -75,7 +82,7 @@ def _with_structure(table: Table, chosen: Settings, guess: Guess) -> Settings:
         model=model or None,
         time=time or None,
         cutoff=(time and cutoff) or None,
-        series=(time and series) or None,
+        series=(series or ()) if time else (),
     )
 
 

@@ -7,7 +7,7 @@ from regdash.data.conditions import Condition
 NO_COLUMN = ""
 """Turns off a role that would otherwise be guessed."""
 
-OPTIONAL_ROLES = ("time", "series", "cutoff", "cluster", "weight", "model")
+OPTIONAL_ROLES = ("time", "cutoff", "cluster", "weight", "model")
 
 
 @dataclass(frozen=True)
@@ -19,7 +19,7 @@ class Settings:
     fit: tuple[str, ...] = ()
     model: str | None = None
     time: str | None = None
-    series: str | None = None
+    series: tuple[str, ...] | None = None
     cutoff: str | None = None
     cluster: str | None = None
     weight: str | None = None
@@ -35,6 +35,7 @@ class Settings:
             self.actual,
             *(self.predicted or ()),
             *self.fit,
+            *(self.series or ()),
             *(getattr(self, role) for role in OPTIONAL_ROLES),
             *(condition.column for condition in self.filter),
         ]

@@ -59,7 +59,7 @@ def _chosen_sheet(
         )
     scored = []
     for name in [wanted] if wanted else sheets:
-        sheet = book.get_sheet_by_name(name)
+        sheet = book.get_sheet_by_name(name, load_merged_cells=False)
         last_row, last_column = sheet.end or (0, 0)
         check_shape(last_row + 1, last_column + 1, MAX_SHEET_CELLS)
         head = _head(sheet.to_python(nrows=40) if sheet.end else [])

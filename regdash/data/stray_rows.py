@@ -7,16 +7,12 @@ import numpy as np
 import pandas as pd
 
 from regdash.data.layout import COMMENT, RULE
-from regdash.data.numbers import MISSING_WORDS, matching
-from regdash.data.table import Account, is_numeric
+from regdash.data.numbers import MISSING_WORDS
+from regdash.data.table import Account
+from regdash.data.totals import total_rows
 from regdash.errors import InputError
 from regdash.metrics.pairs import Floats, Mask
 
-_SUM_LABEL = (
-    r"(?i:(?:grand |sub-?|zwischen)?(?:totals?|sum|summe|gesamt\w*|insgesamt|totale?s?|totaal|suma"
-    r"|soma|somme|all|overall|mean|average|avg|mittelwert|moyenne|promedio|итого|всего|合计|总计|合計|합계)"
-    r"(?:\W.{0,30})?|.{1,30} (?:sub)?total)"
-)
 _MISSING = frozenset(MISSING_WORDS)
 
 
@@ -47,9 +43,9 @@ def stray_rows(
         for cause, positions in causes.items():
             stray[positions] = True
             account.leave_out(cause, frame.index[sorted(positions)])
-    totals = _totals(frame, list(numbers.values()), numberless)
+    totals = total_rows(frame, list(numbers.values()), numberless)
     stray[totals] = True
-    account.leave_out("a total or average of other rows", frame.index[totals])
+    account.leave_out("a total or other summary of the rows", frame.index[totals])
     return stray
 
 
@@ -91,59 +87,3 @@ def _cause(
     ):
         return "units, not data"
     return None
-
-
-def _totals(frame: pd.DataFrame, numbers: list[Floats], numberless: Mask) -> list[int]:
-    """Rows whose numbers are the sums or means of the rest, or of the run of rows above them."""
-    if not numbers or len(frame) < 3:
-        return []
-    labels = [frame[name] for name in frame.columns[:4] if not is_numeric(frame[name])][:2]
-    labelled = np.zeros(len(frame), bool)
-    for label in labels:
-        labelled |= _matches_label(label)
-    candidates = np.flatnonzero(labelled & ~numberless)
-    if len(candidates) > max(2, len(frame) / 3):
-        return []
-    ordinary = ~(labelled | numberless)
-    totals, run_start = [], 0
-    with np.errstate(all="ignore"):
-        overall = [_sum_and_mean(values[ordinary]) for values in numbers] if len(candidates) else []
-        for row in candidates.tolist():
-            run = slice(run_start, row)
-            recent = [_sum_and_mean(values[run][ordinary[run]]) for values in numbers]
-            stated = np.array([values[row] for values in numbers])
-            for expected in (*np.transpose(overall), *np.transpose(recent)):
-                agree = np.isclose(stated, expected, rtol=2e-3, atol=0).sum()
-                if agree >= max(min(2, np.isfinite(stated).sum()), np.isfinite(stated).sum() / 2):
-                    totals.append(row)
-                    break
-            run_start = row + 1
-        last = len(frame) - 1 - int(np.argmin(numberless[::-1]))
-        if not len(candidates) and _is_unlabelled_total(numbers, last, labels):
-            totals.append(last)
-    return totals
-
-
-def _matches_label(column: pd.Series) -> Mask:
-    if isinstance(column.dtype, pd.CategoricalDtype):
-        return np.append(matching(column.cat.categories, _SUM_LABEL), False)[column.cat.codes]
-    if column.dtype.kind == "M":
-        return np.zeros(len(column), bool)
-    return matching(column, _SUM_LABEL)
-
-
-def _sum_and_mean(values: Floats) -> tuple[float, float]:
-    known = values[np.isfinite(values)]
-    return (known.sum(), known.mean()) if len(known) > 1 else (np.nan, np.nan)
-
-
-def _is_unlabelled_total(numbers: list[Floats], row: int, labels: list[pd.Series]) -> bool:
-    """Without a label, every number in the row must be a sum, of too many rows for chance."""
-    stated = [values for values in numbers if np.isfinite(values[row])]
-    blank_labels = bool(labels) and all(pd.isna(label.iloc[row]) for label in labels)
-    return len(stated) >= 2 and all(
-        np.isclose(values[row], _sum_and_mean(values[:row])[0], rtol=1e-4, atol=0)
-        and values[row] != 0
-        and np.count_nonzero(values[:row]) >= (2 if blank_labels else 4)
-        for values in stated
-    )

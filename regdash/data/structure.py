@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from itertools import combinations
 
 import numpy as np
 import pandas as pd
@@ -42,25 +43,26 @@ def _counts_time(name: str, values: pd.Series) -> bool:
     return bool(years or name == "ds" or values.dropna().is_monotonic_increasing)
 
 
-def guess_series(table: Table, keys: list[str], taken: set[str]) -> str | None:
-    """The column that tells apart the rows which share a time."""
-    opening = table.frame.iloc[:20_000]
+def guess_series(table: Table, keys: list[str], taken: set[str]) -> tuple[str, ...]:
+    """The column, or two, that tell apart the rows which share a time."""
     if "unique_id" in table.columns and "unique_id" not in taken:
-        return "unique_id"
+        return ("unique_id",)
+    opening = table.frame.iloc[:20_000]
     if not opening.duplicated(keys).any():
-        return None
+        return ()
     labels = [
         name
         for name in table.columns
         if name not in taken
         and (name in table.text_columns or names.SERIES.within(name) or names.is_identifier(name))
+        and not (len(opening) == len(table) and opening[name].is_unique)
     ]
-    labels.sort(key=lambda name: not names.SERIES.within(name))
-    for name in labels[:10]:
-        separates = not opening.duplicated([*keys, name]).any()
-        if separates and len(table.codes(name)[1]) <= len(table) / 1.5:
-            return name
-    return None
+    labels = sorted(labels, key=lambda name: not names.SERIES.within(name))[:6]
+    for series in (*combinations(labels, 1), *combinations(labels, 2)):
+        separates = not opening.duplicated([*keys, *series]).any()
+        if separates and table.joint_codes(series).max() < len(table) / 1.5:
+            return series
+    return ()
 
 
 def guess_model_column(table: Table, actual: str, predicted: str) -> str | None:
@@ -77,9 +79,20 @@ def guess_model_column(table: Table, actual: str, predicted: str) -> str | None:
         models = table.codes(name)[1]
         if 1 < len(models) <= min(MAX_MODELS, len(table) / 2):
             observations = observation_ids(table, name, actual, (predicted,))
+            if not observation_columns(table, name, actual, (predicted,))[0] and _repeat_by_chance(
+                table, name, actual
+            ):
+                continue
             if np.mean(np.bincount(observations)[observations] > len(models) / 2 + 0.25) >= 0.8:
                 return name
     return None
+
+
+def _repeat_by_chance(table: Table, model: str, actual: str) -> bool:
+    """Few distinct actuals match anyhow, unless each model lists them in the same order."""
+    values, models = table.codes(actual)[0], table.codes(model)[0]
+    first, second = values[models == 0], values[models == 1]
+    return len(np.unique(first)) < 0.7 * len(first) and not np.array_equal(first, second)
 
 
 def observation_columns(
@@ -100,7 +113,10 @@ def observation_columns(
         codes = table.codes(name)[0].astype(np.int64) + 1
         joint = pd.factorize(key * (codes.max() + 1) + codes)[0]
         # Columns that differ between models, such as their errors, do not identify observations.
-        if overlap(joint) >= 0.9 * overlap(key) or (few_values and _is_own_id(table, name)):
+        identifies = not few_values or len(table.codes(name)[1]) > min(len(first) / 4, 12)
+        if (overlap(joint) >= 0.9 * overlap(key) and identifies) or (
+            few_values and _is_own_id(table, name)
+        ):
             key, used = joint, [*used, name]
     return used, key
 

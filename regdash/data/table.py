@@ -152,3 +152,11 @@ class Table:
             column = column.astype(object).fillna(odd.astype(object))
         codes, values = pd.factorize(column)
         return codes.astype(np.int32), pd.Index(np.asarray(values))
+
+    def joint_codes(self, names: tuple[str, ...]) -> Integers:
+        """A code from 0 for each combination of the columns' values; missing is a value too."""
+        joint = self.codes(names[0])[0] + 1
+        for name in names[1:]:
+            codes, values = self.codes(name)
+            joint = pd.factorize(joint.astype(np.int64) * (len(values) + 1) + codes)[0]
+        return joint

@@ -60,6 +60,7 @@ def _run_checks(
         return "There are no errors to examine."
 
     found["outliers"], apart = values.outliers(case)
+    offset = float(case.pairs.residual[apart].sum()) / len(case.sample)
     case = case.without(apart) if len(apart) else case
     if _only_rounding(case):
         return "There are no errors apart from the outliers."
@@ -77,6 +78,10 @@ def _run_checks(
     ):
         finding = check(case)
         found[finding.id] = finding
+    # Trimming a long tail leaves the rest looking biased the other way.
+    if 0.4 < -offset / (case.score("bias") or np.inf) < 4:
+        for name in ("baseline", *_PATTERNS):
+            _fold(found, name, "outliers")
     _fold_patterns(case, found)
     segments = weak_segments()
     found["weak_segment"] = remarks.weak_segment(segments)

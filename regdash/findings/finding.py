@@ -9,7 +9,7 @@ import numpy as np
 from regdash.formatting import places
 from regdash.memo import lazy
 from regdash.metrics import METRICS
-from regdash.metrics.pairs import Integers, Pairs
+from regdash.metrics.pairs import Floats, Integers, Pairs
 from regdash.stats.calibration import Calibration
 from regdash.stats.sampling import Sample
 from regdash.stats.timeline import Timeline
@@ -21,7 +21,7 @@ CHECKS = {
     "placeholders": "Missing-value codes",
     "scale_mismatch": "Different units or scales",
     "outliers": "Outliers",
-    "baseline": "No gain over the mean",
+    "baseline": "Skill against the mean",
     "bias": "Bias",
     "slope": "Timid or extreme predictions",
     "curvature": "A missed curve",
@@ -66,6 +66,8 @@ class Case:
     timeline: Timeline | None = None
     fitted: bool = False
     """The predictions are cross-validated ones from a least-squares fit."""
+    predictors: dict[str, Floats] = field(default_factory=dict)
+    """The fit's numeric predictors."""
 
     @property
     def pairs(self) -> Pairs:

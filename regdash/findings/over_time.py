@@ -42,7 +42,7 @@ def lagging(case: Case, timeline: Timeline) -> Finding:
         return Finding("lagging", "ok", "The forecast does more than repeat the last actual value.")
     return Finding(
         "lagging",
-        "problem",
+        "problem" if skill.value < 0.02 else "note",
         "The forecast mostly repeats the last actual value: it is "
         f"{brief((1 - copying.value) * skill.baseline_mae)} from that on average, but "
         f"{brief((1 - skill.value) * skill.baseline_mae)} from the value it is meant to predict.",
@@ -65,6 +65,15 @@ def drift(case: Case, timeline: Timeline, residual: Floats) -> tuple[Finding, Fl
     def change_in(values: Floats) -> Change:
         sums = np.bincount(periods, values if weight is None else values * weight)
         return strongest_change(sums[used] / sizes[used], sizes[used])
+
+    def in_step_with_values(growth: Change) -> bool:
+        """Whether errors merely keep their size relative to values that grow or shrink."""
+        predicted = case.pairs.predicted
+        if predicted.min() <= 0:
+            return False
+        relative = change_in(np.abs(residual) / (predicted / predicted.max()).clip(1e-9))
+        same_way = (relative.late > relative.early) == (growth.late > growth.early)
+        return not (same_way and relative.p_value < 0.05)
 
     def when(change: Change) -> tuple[str, str]:
         if change.step_at is None:
@@ -104,7 +113,7 @@ def drift(case: Case, timeline: Timeline, residual: Floats) -> tuple[Finding, Fl
     low, high = sorted(
         (max(growth.early, growth.path.mean() / 10), max(growth.late, growth.path.mean() / 10))
     )
-    if growth.p_value < ALPHA and high >= MIN_GROWTH * low:
+    if growth.p_value < ALPHA and high >= MIN_GROWTH * low and not in_step_with_values(growth):
         ends = (high, low) if growth.early > growth.late else (low, high)
         verb = "shrink" if growth.early > growth.late else "grow"
         early, late = (brief(end * rmse) for end in ends)

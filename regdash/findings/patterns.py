@@ -3,7 +3,7 @@
 import numpy as np
 
 from regdash.findings.finding import ALPHA, MIN_SHARE, Case, Finding, direction
-from regdash.formatting import brief, percent
+from regdash.formatting import brief, number, percent
 from regdash.metrics import METRICS
 from regdash.stats.calibration import BOW, OFFSET, SLOPE, WAVE
 from regdash.stats.groups import bin_codes, equal_count_edges
@@ -62,19 +62,20 @@ def slope(case: Case) -> Finding:
     if fit.size <= SLOPE:
         return Finding("slope", "not_checked", "The predictions do not vary.")
     margin = fit.errors[SLOPE].margin() * fit.rmse / fit.spread
-    digits = max(3, 2 - int(np.log10(max(abs(fit.slope - 1), 1e-8))) + 1)
-    value, low, high = (f"{fit.slope + side * margin:.{digits}g}" for side in (0, -1, 1))
+    digits = max(3, 3 - int(np.log10(np.clip(abs(fit.slope - 1), 1e-8, 1))))
+    value, low, high = (number(fit.slope + side * margin, digits, trim=True) for side in (0, -1, 1))
     if fit.shares[SLOPE] < MIN_SHARE or not _is_real(case, SLOPE):
         return Finding(
             "slope", "ok", f"Predictions are neither timid nor extreme (slope {low} to {high})."
         )
     timid = fit.slope > 1
-    kind = "too timid" if timid else "too extreme"
+    moves = f"{'rises' if fit.slope >= 0 else 'falls'} by {value.lstrip('-')}"
+    kind = "too timid" if timid else "too extreme" if fit.slope >= 0 else "the wrong way round"
     return Finding(
         "slope",
         "problem",
-        f"Predictions are {kind}: when they rise by 1, the actual rises by "
-        f"{value}.{_gain(case, 2, 'Rescaling them')}",
+        f"Predictions are {kind}: when they rise by 1, the actual {moves}."
+        + _gain(case, 2, "Rescaling them"),
         f"The slope of actual on predicted should be 1; its 95% interval is {low} to {high}. "
         f"It makes {percent(fit.shares[SLOPE])} of the MSE.",
         "Regularise less, or rescale the predictions on held-out data."
@@ -82,7 +83,12 @@ def slope(case: Case) -> Finding:
         else "This often means overfitting: regularise more, or shrink the predictions towards "
         "their mean.",
         chart="calibration",
-        summary=f"they are {kind}",
+        summary=f"they are {kind}"
+        + (
+            ", staying too near the mean"
+            if timid
+            else ", straying too far from the mean" * (fit.slope >= 0)
+        ),
         share=fit.shares[SLOPE],
     )
 

@@ -110,10 +110,12 @@ def narrow_intervals(promised: float | None, share: Estimate) -> Iterator[Findin
     if promised and share.high is not None and share.high < promised - 0.03:
         yield Finding(
             "narrow_intervals",
-            "note",
+            "problem",
             f"The {percent(promised)} prediction intervals hold only {percent(share.value)} of "
             "the actual values.",
             advice="Check how the bounds were made, and widen them on held-out errors.",
+            summary=f"their {percent(promised)} intervals hold only {percent(share.value)} of "
+            "the values",
             share=0.02,
         )
 

@@ -26,41 +26,53 @@ def _looks_like_a_code(value: float) -> bool:
     return bool(nines or fills or abs(value) in _OVERFLOW_CODES)
 
 
-def _codes_in(values: Floats, other: Floats, extent: tuple[float, float]) -> list[float]:
+def _codes_in(values: Floats, other: Floats | None, zero_counts: bool = False) -> list[float]:
     """Code-like values at the ends of a column, with a wide gap between them and the rest."""
-    if not any(map(_looks_like_a_code, extent)):
+
+    def suspect(value: float) -> bool:
+        return _looks_like_a_code(value) or (zero_counts and value == 0)
+
+    if not any(map(suspect, (float(values.min()), float(values.max())))):
         return []
     distinct = np.unique(values)
-    suspects = [float(v) for v in {*distinct[:3], *distinct[-3:]} if _looks_like_a_code(float(v))]
+    suspects = sorted(filter(suspect, {*distinct[:3].tolist(), *distinct[-3:].tolist()}))
     genuine = ~np.isin(values, suspects)
     if not genuine.any():
-        return suspects if np.abs(values - other).min() > 10 * np.ptp(other) else []
+        far = other is not None and np.abs(values - other).min() > 10 * np.ptp(other)
+        return [code for code in suspects if far and code not in (0, -1)]
     low, high = values[genuine].min(), values[genuine].max()
-    usual_miss, codes = np.median(np.abs(values - other)[genuine]), []
-    for code in sorted(suspects):
+    misses = np.zeros(len(values)) if other is None else np.abs(values - other)
+    usual, codes = np.median(misses[genuine]), []
+    for code in suspects:
         gap, rows = max(low - code, code - high), values == code
-        if code == -1 and (rows.sum() < 3 or low < 0):
+        miss = np.median(misses[rows])
+        if code in (0, -1) and (rows.sum() < 3 or low < 0 or other is None):
             continue
-        missed = gap > 3 * usual_miss and np.median(np.abs(code - other[rows])) > 10 * usual_miss
-        if gap > 0 and (gap > 3 * (high - low) or missed):
+        # Where the other column comes close to the value, it is a real one.
+        if gap <= 0 or 0 < miss < gap / 2:
+            continue
+        if gap > 3 * (high - low) or (gap > 3 * usual and miss > 10 * usual > 0):
             codes.append(code)
     return codes
 
 
 def placeholders(case: Case) -> Finding:
     pairs = case.pairs
-    in_actual = _codes_in(pairs.actual, pairs.predicted, pairs.actual_range)
-    in_predicted = _codes_in(pairs.predicted, pairs.actual, pairs.predicted_range)
-    if not in_actual and not in_predicted:
+    columns = [
+        ("actual value", pairs.actual, _codes_in(pairs.actual, pairs.predicted)),
+        ("prediction", pairs.predicted, _codes_in(pairs.predicted, pairs.actual, zero_counts=True)),
+        *((f"value of {name}", x, _codes_in(x, None)) for name, x in case.predictors.items()),
+    ]
+    if not (columns := [column for column in columns if column[2]]):
         return Finding("placeholders", "ok", "No value looks like a code for missing data.")
-    marked = np.isin(pairs.actual, in_actual) | np.isin(pairs.predicted, in_predicted)
+    marked = np.logical_or.reduce([np.isin(values, found) for _, values, found in columns])
     rows = np.flatnonzero(marked)
-    codes = listed(exact(code).replace(",", "") for code in dict.fromkeys(in_actual + in_predicted))
-    side = " and ".join(["actual"] * bool(in_actual) + ["predicted"] * bool(in_predicted))
+    codes = listed(dict.fromkeys(exact(code).replace(",", "") for c in columns for code in c[2]))
+    side = listed(column[0] for column in columns)
     one = len(rows) == 1
     effect = (
         ""
-        if marked.all()
+        if marked.all() or case.fitted
         else (
             f" Without {'it' if one else 'them'} RMSE is {brief(_rmse(pairs.take(~marked)))}, not "
             f"{brief(_rmse(pairs))}."
@@ -71,7 +83,7 @@ def placeholders(case: Case) -> Finding:
         "problem",
         f"{counted(len(rows))} {'holds' if one else 'hold'} {codes}, which looks like a code for "
         f"missing data.{effect}",
-        f"It stands far from every other {side} value ({case.where(rows)}).",
+        f"It stands far from every other {side} ({case.where(rows)}).",
         "Set these rows aside, or blank the codes in the source.",
         chart="predicted_vs_actual",
         summary=f"{counted(len(rows))} {'holds' if one else 'hold'} the missing-value code {codes}",
@@ -114,6 +126,7 @@ def _conversions(pairs: Pairs) -> Iterator[tuple[str, str, Callable[[Floats], Fl
         "Apply log10 to them",
         np.log10,
     )
+    yield "look like square roots", "Square them", np.square
     yield "have the opposite sign", "Negate them", np.negative
     yield "look like °C against °F", "Convert them to °F", lambda values: values * 1.8 + 32
     yield "look like °F against °C", "Convert them to °C", lambda values: (values - 32) / 1.8

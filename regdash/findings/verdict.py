@@ -1,8 +1,9 @@
 """The diagnosis in one sentence."""
 
 from regdash.findings.finding import Finding
-from regdash.formatting import brief, counted, percent
+from regdash.formatting import brief, percent
 from regdash.metrics.formulas import Estimate
+from regdash.stats.sampling import MIN_ROWS
 
 
 def verdict(
@@ -24,15 +25,13 @@ def verdict(
         else:
             quality += f" and do {'worse' if r2 < -0.005 else 'no better'} than predicting the mean"
     if problems:
-        others = f" (1 of {len(problems)} problems)" if len(problems) > 1 else ""
-        return f"{quality}; {problems[0].summary}{others}."
+        lead = f"the largest of {len(problems)} problems is that" if problems[1:] else "but"
+        return f"{quality}{';' if problems[1:] else ','} {lead} {problems[0].summary}."
     status = {finding.id: finding.status for finding in findings}
-    if (
-        status["curvature"] == status["bias"] == "not_checked"
-        and status["baseline"] == "not_checked"
-    ):
+    if status["bias"] == status["baseline"] == "not_checked":
+        few = rows < MIN_ROWS
         return (
-            f"{quality}; {counted(rows)} like {'this' if rows == 1 else 'these'} cannot show more."
+            f"{quality}; {'there are too few rows to check' if few else 'few checks could be run'}."
         )
     if status["baseline"] == "note" and (r2 or 0) > 0:
         return f"{quality}, which is not clearly better than predicting the mean."

@@ -21,6 +21,8 @@ class Lesson:
     knob: str = ""
     """The label of the lesson's own control."""
     knob_steps: int = 1
+    data_sets: tuple[Points, ...] = ()
+    """If given, the control switches between these."""
 
 
 _SCATTER = (
@@ -72,7 +74,7 @@ LESSONS = {
     ),
     "ratios": Lesson(
         "4 RMSLE",
-        "One prediction misses 1 by 1, and one misses 10 by 1. Are they equally bad?",
+        "You predict 2 when the truth is 1, and 11 when it is 10. Are the two misses equally bad?",
         "Slide the ringed point along the line, keeping its stick the same length.",
         pictures.ratios,
         ((2, 1), (11, 10)),
@@ -134,14 +136,21 @@ LESSONS = {
         mode="refit",
         knob="Data set",
         knob_steps=len(pictures.ANSCOMBE),
+        data_sets=pictures.ANSCOMBE,
     ),
 }
 
 
 def starting_scene(key: str, mode: Mode | None = None, knob: int = 0) -> Scene:
     lesson = LESSONS[key]
-    points = pictures.ANSCOMBE[knob] if lesson.picture is pictures.quartet else lesson.points
+    points = lesson.data_sets[knob] if lesson.data_sets else lesson.points
     return Scene(key, mode or lesson.mode, points, lesson.selected, knob)
+
+
+def start_of(scene: Scene) -> Scene:
+    """What Reset goes back to: the same lesson, mode and data set."""
+    knob = scene.knob if LESSONS[scene.lesson].data_sets else 0
+    return starting_scene(scene.lesson, scene.mode, knob)
 
 
 def is_valid(scene: Scene) -> bool:

@@ -9,6 +9,7 @@ import numpy as np
 from regdash.formatting import percent
 from regdash.lab.scene import HIGH, LOW, Scene
 from regdash.metrics import METRICS
+from regdash.metrics.formulas import Estimate
 from regdash.metrics.functions import evaluate
 from regdash.metrics.pairs import Block, Floats, Pairs, Term
 
@@ -43,6 +44,8 @@ class Picture:
     captions: dict[str, str] = field(default_factory=dict)
     """A word under some of the cards."""
     x_label: str = "Input"
+    floor: float = LOW
+    """How far down a point can be dragged."""
 
 
 def score(pairs: Pairs, key: str) -> float | None:
@@ -83,19 +86,22 @@ def curves(
     marks: dict[str, float],
 ) -> Panel:
     """Metrics as something varies. `marks` says where each metric's marker sits."""
-    scores = [evaluate(pairs_at(float(x)), colours) for x in grid]
+
+    def plotted(key: str, found: dict[float, dict[str, Estimate]]) -> list[list[float]]:
+        factor = 100 if METRICS[key].unit == "percent" else 1
+        values = ((x, scores[key].value) for x, scores in found.items())
+        return [[round(x, 3), round(factor * y, 3)] for x, y in values if y is not None]
+
+    along, marked = (
+        {float(x): evaluate(pairs_at(float(x)), colours) for x in places}
+        for places in (grid, set(marks.values()))
+    )
     series = [
         {
             "label": METRICS[key].label,
             "colour": colour,
-            "line": [
-                [round(float(x), 3), round(s[key].value or 0, 3)]
-                for x, s in zip(grid, scores, strict=True)
-                if s[key].value is not None
-            ],
-            "dots": [[marks[key], value]]
-            if (value := score(pairs_at(marks[key]), key)) is not None
-            else [],
+            "line": plotted(key, along),
+            "dots": plotted(key, {marks[key]: marked[marks[key]]}),
         }
         for key, colour in colours.items()
     ]

@@ -33,7 +33,8 @@ _SQUARED: tuple[str, Colour, RowTerm] = ("Squared error (squares)", "squared", t
 _FIXED = Line("Fixed predictions", "reference", sticks=True, squares=True)
 
 MAX_JUNK = 8
-_JUNK = np.random.RandomState(12).normal(size=(MAX_JUNK, MAX_POINTS))  # a stream that never changes
+# A draw on which adjusted R² is not lucky, from a stream that never changes.
+_JUNK = np.random.RandomState(84).normal(size=(MAX_JUNK, MAX_POINTS))
 _RIVAL_OFFSET = 1.5
 
 # Anscombe, "Graphs in Statistical Analysis", The American Statistician 27 (1973).
@@ -82,7 +83,8 @@ def outlier(scene: Scene) -> Picture:
 
     def panels() -> list[Panel]:
         colours: dict[str, Colour] = {"mse": "squared", "rmse": "model", "mae": "absolute"}
-        label = "The ringed point's " + ("distance from the others' line" if refit else "error")
+        what = "distance from the others' line" if refit else "error"
+        label = f"The ringed point's {what}: {error:.1f}"
         grid = np.linspace(-16, 16, 17 if refit else 33)
         return [
             share_bars(scene, pairs, [_ABSOLUTE, _SQUARED]),
@@ -128,7 +130,7 @@ def centre(scene: Scene) -> Picture:
         Line("Median", "absolute", median, 0, sticks=True, dashed=True),
     ]
     at_mean, at_median = guessing(mean), guessing(median)
-    colours: dict[str, Colour] = {"rmse": "squared", "mae": "absolute"}
+    colours: dict[str, Colour] = {"rmse": "model", "mae": "absolute"}
     return Picture(
         at_mean,
         lines,
@@ -153,7 +155,10 @@ def centre(scene: Scene) -> Picture:
             "side it is on. So a model trained on MSE learns means, and one trained on MAE learns "
             "medians."
         ),
-        {key: f"median: {shown(at_median, key)}" for key in ("mae", "rmse", "mse", "r2")},
+        {
+            key: f"for the mean; the median has {shown(at_median, key)}"
+            for key in ("mae", "rmse", "mse", "r2")
+        },
     )
 
 
@@ -185,14 +190,12 @@ def swap(scene: Scene) -> Picture:
         lambda: [race("mae"), race("rmse")],
         lambda: (
             f"Not always. On MAE {winner('mae')} wins (A {shown(a, 'mae')}, B {shown(b, 'mae')}); "
-            "on RMSE "
-            f"{winner('rmse')} wins (A {shown(a, 'rmse')}, B {shown(b, 'rmse')}). A is closer on "
-            "most points. "
-            "B is a little off everywhere but nearer to a high outlier, and squaring makes that "
-            "one miss count "
-            "most. Choose the metric by what errors cost, before you look at the scores."
+            f"on RMSE {winner('rmse')} wins (A {shown(a, 'rmse')}, B {shown(b, 'rmse')}). B is a "
+            "little off everywhere, so it is nearer to any point far above the lines, and "
+            "squaring can make that one miss decide. Choose the metric by what errors cost, "
+            "before you look at the scores."
         ),
-        {key: f"model B: {shown(b, key)}" for key in ("mae", "rmse", "mse", "r2")},
+        {key: f"for model A; B has {shown(b, key)}" for key in ("mae", "rmse", "mse", "r2")},
     )
 
 
@@ -202,15 +205,14 @@ def ratios(scene: Scene) -> Picture:
     def answer() -> str:
         ends = (pairs.take(np.array([row])) for row in (scene.y.argmin(), scene.y.argmax()))
         said = [
-            f"Predicting {brief(one.predicted[0])} for {brief(one.actual[0])} gives an RMSE of "
-            f"{shown(one, 'rmse')} "
-            f"and a plain RMSLE of {shown(one, 'rmsle_plain')}."
+            f"Predicting {brief(one.predicted[0])} for {brief(one.actual[0])}: RMSE is "
+            f"{shown(one, 'rmse')}, and plain RMSLE is {shown(one, 'rmsle_plain')}."
             for one in ends
         ]
         return (
-            " ".join(said)
-            + " RMSE sees only the difference. RMSLE sees the ratio, so the same miss matters "
-            "far more on a small value."
+            f"{' '.join(said)} RMSE sees only the difference. RMSLE sees the ratio, so the same "
+            "miss matters far more on a small value. The usual RMSLE adds 1 to both values "
+            "first; the plain one does not."
         )
 
     rows: list[tuple[str, Colour, RowTerm]] = [
@@ -241,12 +243,12 @@ def percentages(scene: Scene) -> Picture:
         lambda: [
             share_bars(scene, pairs, rows),
             curves(
-                "MAPE if every forecast were scaled (1 is 100%)",
+                "If every forecast were scaled, in %",
                 "Forecasts multiplied by",
                 grid,
                 scaled,
                 {"mape": "trend"},
-                (0, 2),
+                (0, 200),
                 {"mape": best("mape")},
             ),
         ],
@@ -263,6 +265,7 @@ def percentages(scene: Scene) -> Picture:
             f"while RMSE is best at {brief(best('rmse'))}."
         ),
         x_label="Predicted",
+        floor=0.1,  # at zero MAPE would leave the point out, and fall
     )
 
 
@@ -321,7 +324,7 @@ def junk(scene: Scene) -> Picture:
         for count in range(most + 1)
     ]
     count = min(scene.knob, most)
-    colours: dict[str, Colour] = {"r2": "squared", "adjusted_r2": "trend"}
+    colours: dict[str, Colour] = {"r2": "model", "adjusted_r2": "trend"}
     grid = np.arange(max(most, 1) + 1.0)
     return Picture(
         fits[count],
@@ -346,13 +349,11 @@ def junk(scene: Scene) -> Picture:
             )
         ],
         lambda: (
-            f"It rises. With {counted(count, 'column')} of pure noise, R² goes from "
-            f"{shown(fits[0], 'r2')} to "
-            f"{shown(fits[count], 'r2')}, and adjusted R² from {shown(fits[0], 'adjusted_r2')} to "
-            f"{shown(fits[count], 'adjusted_r2')}. Least squares can always use noise to fit its "
-            "own rows a little "
-            "better. Adjusted R² charges for each predictor, so on average it gains nothing, "
-            "though luck moves it either way."
+            f"It rises. With {counted(count or most, 'column')} of pure noise, R² goes from "
+            f"{shown(fits[0], 'r2')} to {shown(fits[count or most], 'r2')}, and adjusted R² from "
+            f"{shown(fits[0], 'adjusted_r2')} to {shown(fits[count or most], 'adjusted_r2')}. "
+            "Least squares can always use noise to fit its own rows a little better. Adjusted R² "
+            "charges for each predictor, so on average it gains nothing."
         ),
     )
 

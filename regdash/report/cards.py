@@ -52,7 +52,8 @@ def remark(key: str, found: Estimate) -> str:
     """What the sign of a value means, where that is not plain."""
     if key == "r2" and (found.value or 0) < 0:
         return "worse than the mean"
-    return direction(found.value) if key == "bias" and found.value else ""
+    spans_zero = found.low is not None and found.high is not None and found.low <= 0 <= found.high
+    return direction(found.value) if key == "bias" and found.value and not spans_zero else ""
 
 
 def cards(model: ModelAnalysis) -> list[Card]:
@@ -101,13 +102,13 @@ def scope(analysis: Analysis, model: ModelAnalysis) -> str:
         len(model) + sum(len(part.numbers) for part in model.rows.dataset.left_out),
     )
     rows = counted(total) if total == len(model) else f"{len(model):,} of {counted(total)}"
-    name = (
-        f"a linear fit on {listed(map(quoted, settings.fit), most=3)}"
-        if settings.fit
-        else quoted(model.name)
+    actual = quoted(settings.actual or "")
+    what = f"{quoted(model.name)} against {actual}"
+    if settings.fit:
+        what = f"a linear fit of {actual} on {listed(map(quoted, settings.fit), most=3)}"
+    return f"{rows}: {what}" + (
+        f", weighted by {quoted(settings.weight)}" if settings.weight else ""
     )
-    weighted = f", weighted by {quoted(settings.weight)}" if settings.weight else ""
-    return f"{rows}: {name} against {quoted(settings.actual or '')}{weighted}"
 
 
 def restrictions(analysis: Analysis) -> list[str]:
@@ -166,7 +167,7 @@ def leaderboard_verdict(analysis: Analysis) -> str:
     }
     if level := [name for name in rest if name not in beaten]:
         return (
-            f"{quoted(first)} has the lowest RMSE, but these data cannot tell it from "
+            f"{quoted(first)} has the lowest RMSE, but these data cannot tell it apart from "
             f"{listed(map(quoted, level), most=3)}."
         )
     return (

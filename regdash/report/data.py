@@ -29,7 +29,9 @@ def as_dict(analysis: Analysis) -> Json:
             "actual": settings.actual,
             "rows": len(analysis.table),
             "notes": analysis.notes,
-            "roles": {role: getattr(settings, role) or None for role in OPTIONAL_ROLES},
+            "roles": {
+                role: getattr(settings, role) or None for role in (*OPTIONAL_ROLES, "series")
+            },
             "filter": [condition.label for condition in settings.filter],
             "set_aside": settings.set_aside,
             "reading": {

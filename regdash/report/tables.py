@@ -16,7 +16,9 @@ Rows = list[list[str]]
 
 
 def _headed(heading: list[str], rows: Rows) -> Rows:
-    return [heading, *rows] if rows else []
+    """Nothing if there are no rows, and without any column that is blank throughout."""
+    used = [index for index in range(len(heading)) if any(row[index] for row in rows)]
+    return [[row[index] for index in used] for row in (heading, *rows)] if rows else []
 
 
 def metrics(model: ModelAnalysis, meanings: bool = True) -> Rows:
@@ -57,7 +59,7 @@ def with_and_without(analysis: Analysis, model: ModelAnalysis) -> Rows:
             f"{label} ({len(scored):,})",
             *(METRICS[key].show(scored.estimates[key].value) for key in keys),
         ]
-        for label, scored in (("With those set aside", whole[model.name]), ("Without them", model))
+        for label, scored in (("All rows", whole[model.name]), ("Without those set aside", model))
     ]
 
 
@@ -222,7 +224,7 @@ def coverage(model: ModelAnalysis) -> Rows:
 def assumptions(analysis: Analysis) -> list[str]:
     """The routine facts of the reading, then each column's role and whether it was guessed."""
     settings, said = analysis.settings, list(analysis.table.account.assumptions)
-    for role in ("actual", "predicted", "fit", *OPTIONAL_ROLES):
+    for role in ("actual", "predicted", "fit", *OPTIONAL_ROLES, "series"):
         if names := getattr(settings, role):
             columns = listed(map(quoted, [names] if isinstance(names, str) else names), most=12)
             said.append(

@@ -19,11 +19,13 @@ def descriptive_columns(table: Table, settings: Settings) -> list[str]:
     predictions = settings.predicted or ()
     scored = {settings.actual, settings.model, *predictions}
     variants = {
-        name
-        for name in table.columns
-        if (names.is_bound(name) or name.endswith("median")) and name.startswith(predictions)
+        name for name in table.columns if name.startswith(predictions) and _is_variant(name)
     }
     return [name for name in table.columns if name not in scored and name not in variants]
+
+
+def _is_variant(name: str) -> bool:
+    return names.is_edge(name) or names.is_quantile(name) or name.endswith("median")
 
 
 def derived_columns(
@@ -41,7 +43,7 @@ def derived_columns(
         errors = errors[:12] or [pairs.residual]
         sources = [pairs.actual, *errors, *(error / pairs.actual for error in errors)]
         sources += [np.abs(source) for source in sources[1:]]
-    about = names.subject(settings.actual or "")
+    about = names.subject(settings.actual or "") - {"y", "test"}
     derived = _combined_with_actual(pairs.actual, {n: numbers[n] for n in columns if n in numbers})
     orders = [np.argsort(source) for source in sources]
     by_prediction = np.argsort(pairs.predicted)
@@ -100,18 +102,13 @@ def searchable_columns(table: Table, settings: Settings, derived: set[str]) -> l
     skipped = {settings.time, settings.cutoff, settings.weight, structure.split_column(table)}
     usable = []
     for name in descriptive_columns(table, settings):
-        if (
-            name in skipped
-            or name in derived
-            or names.is_bound(name)
-            or names.PREDICTED.within(name)
-        ):
+        if name in skipped or name in derived or names.PREDICTED.within(name):
             continue
         cells = table.sample[name]
         if name in table.text_columns:
             is_label = cells.nunique() <= max(cells.count() / 4, 2)
         else:
             is_label = not (names.is_identifier(name) and cells.nunique() > 12)
-        if is_label:
+        if is_label and cells.nunique(dropna=False) > 1:
             usable.append(name)
     return usable

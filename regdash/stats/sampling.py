@@ -47,22 +47,26 @@ class Covariance:
     """The covariance of several means, under each kind of dependence that the rows have."""
 
     estimates: list[tuple[Floats, float, str]]
+    """Each with its degrees of freedom and its name."""
+    independent: Floats
+    """A floor: a few clusters or waves can come out calm by luck."""
 
     def error(self, gradient: Sequence[float] | Floats = (1,)) -> StandardError:
-        """The standard error of a weighted sum of the means: the more cautious of two."""
+        """The standard error of a weighted sum of the means: the most cautious there is."""
         direction = np.asarray(gradient, float)
         used = np.flatnonzero(direction)
         scale = float(np.abs(direction).max()) or 1.0
-        unit = direction[used] / scale
-        with np.errstate(all="ignore"):
-            errors = [
-                StandardError(
-                    scale * float(abs(unit @ matrix[np.ix_(used, used)] @ unit)) ** 0.5,
-                    degrees,
-                    method,
-                )
-                for matrix, degrees, method in self.estimates
-            ]
+
+        def size(matrix: Floats) -> float:
+            with np.errstate(all="ignore"):
+                unit = direction[used] / scale
+                return scale * float(abs(unit @ matrix[used][:, used] @ unit)) ** 0.5
+
+        floor = size(self.independent)
+        errors = [
+            StandardError(max(size(matrix), floor), degrees, method)
+            for matrix, degrees, method in self.estimates
+        ]
         return errors[0] if len(errors) == 1 else max(errors, key=StandardError.margin)
 
     def errors(self) -> list[StandardError]:
@@ -149,15 +153,15 @@ class Sampling:
                 values = np.asarray(influence(rows))
                 if self._share is not None:
                     values = values * (self._share[rows] * self.rows)
-                if not tallies:
-                    by_row += values @ values.T
+                by_row += values @ values.T
                 for codes, sums in tallies.values():
                     _add_by_code(sums, codes[rows], values)
             estimates = [
                 (self._between_clusters if kind == "cluster" else self._over_time)(sums / self.rows)
                 for kind, (_, sums) in tallies.items()
             ]
-            return Covariance(estimates or [self._between_rows(by_row / self.rows**2)])
+            independent = self._between_rows(by_row / self.rows**2)
+            return Covariance(estimates or [independent], independent[0])
 
     def _between_rows(self, products: Floats) -> tuple[Floats, float, str]:
         degrees = self.effective_rows - 1
@@ -182,7 +186,7 @@ class Sampling:
         cosines = (
             np.fft.rfft(sums, 2 * periods)[:, waves] * np.exp(-0.5j * np.pi * waves / periods)
         ).real
-        return 2 * cosines @ cosines.T / count, count, f"time order ({count} cosine terms)"
+        return 2 * cosines @ cosines.T / count, count, f"rows in time order ({count} cosine terms)"
 
     def folds(self, count: int = 5) -> tuple[Integers, str]:
         """Split the rows for cross-validation so that related rows stay together."""

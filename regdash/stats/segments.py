@@ -6,7 +6,7 @@ from itertools import pairwise
 import numpy as np
 import pandas as pd
 
-from regdash.data.conditions import Condition, axis_values, date_part, label_of
+from regdash.data.conditions import Condition, date_part, label_of, on_number_line
 from regdash.data.table import Table, is_date, is_numeric
 from regdash.metrics.pairs import Floats, Integers
 from regdash.stats.groups import bin_codes, equal_count_edges
@@ -33,15 +33,15 @@ def cut(
     bins: int = 8,
 ) -> Cut:
     """Up to `most` categories, the rarest merged into one, or `bins` ranges with round edges."""
-    if part:
-        codes, labels = date_part(table, column, part)
-        conditions = [Condition(column, (label,), part=part) for label in labels]
-        return _with_missing(column, codes[rows], conditions)
     cells = table.frame[column]
     cells = cells if len(rows) == len(cells) else cells.iloc[rows]
+    if part:
+        codes, labels = date_part(cells, part)
+        conditions = [Condition(column, (label,), part=part) for label in labels]
+        return _with_missing(column, codes, conditions)
     ordered = is_numeric(cells) or is_date(cells)
     if ordered and cells.iloc[spread_over(len(cells), 5000)].nunique() > min(most, 12):
-        return _ranges(column, axis_values(table, column)[rows], bins, is_date(cells))
+        return _ranges(column, on_number_line(cells), bins, is_date(cells))
     return _categories(column, cells, most, ordered)
 
 

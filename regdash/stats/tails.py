@@ -6,7 +6,7 @@ import numpy as np
 from scipy import special
 
 from regdash.metrics import terms
-from regdash.metrics.pairs import Floats, Integers, Pairs, quantiles
+from regdash.metrics.pairs import Floats, Integers, Pairs, blocks, quantiles
 from regdash.stats.cloud import largest
 from regdash.stats.sampling import spread_over
 
@@ -25,48 +25,86 @@ def costliest(pairs: Pairs, count: int) -> Integers:
 
 
 def standing_apart(pairs: Pairs, alpha: float) -> Integers:
-    """The rows whose errors are too large for the tail that the other errors trace out.
-
-    Heavy tails are common and are no fault, so the yardstick adapts to them: past a high
-    quantile, the square root of an error is taken to fall off exponentially, at a rate measured
-    on the rows just below the suspects. That fits tails as heavy as Student's t(5).
-    """
-    count = len(pairs)
-    some = spread_over(count, 20_000)
-    # Measure from a line through the medians of the outer thirds, which outliers cannot tilt.
+    """The rows whose errors are too large for the tail that the other errors trace out."""
+    if np.count_nonzero(pairs.actual) < 0.7 * len(pairs):
+        # Where many actuals are zero, as with claims, every other row would stand apart.
+        nonzero = np.flatnonzero(pairs.actual)
+        return (
+            nonzero[standing_apart(pairs.take(nonzero), alpha)]
+            if len(nonzero) >= 10
+            else nonzero[:0]
+        )
+    some = spread_over(len(pairs), 20_000)
     order = some[np.argsort(pairs.predicted[some])]
+    size = _levelled_size(pairs, order)
+    rows = largest(size, count) if (count := _count_apart(size, alpha)) else some[:0]
+    if len(rows) and (scale := _local_scale(pairs, size, order)) is not None:
+        # Large values have large errors. An outlier is also large for its own size.
+        relative = size / scale
+        count = _count_apart(relative, 3 * alpha)
+        rows = rows[np.isin(rows, largest(relative, count))] if count else rows[:0]
+    return rows
+
+
+def _levelled_size(pairs: Pairs, order: Integers) -> Floats:
+    """Distances from a line through the medians of the outer thirds, which outliers cannot tilt."""
     thirds = order[: len(order) // 3], order[-(len(order) // 3) :]
     (x0, y0), (x1, y1) = (
         (np.median(pairs.predicted[t]), np.median(pairs.residual[t])) for t in thirds
     )
-    levelled = pairs.residual
-    if x1 > x0 and count >= 100:
-        limits = pairs.predicted[order[[len(order) // 50, -1 - len(order) // 50]]]
-        levelled = levelled - (pairs.predicted.clip(*limits) - x0) * ((y1 - y0) / (x1 - x0))
-    size = np.abs(levelled - np.median(levelled[some]))
-    ordered = np.sort(size)[::-1]
+    slope = (y1 - y0) / (x1 - x0) if x1 > x0 and len(pairs) >= 100 else 0
+    limits = pairs.predicted[order[[len(order) // 50, -1 - len(order) // 50]]]
 
-    found = 0
+    def levelled(rows: Integers | slice) -> Floats:
+        return pairs.residual[rows] - (pairs.predicted[rows].clip(*limits) - x0) * slope
+
+    centre, size = np.median(levelled(order)), np.empty(len(pairs))
+    for rows in blocks(len(pairs)):
+        np.abs(levelled(rows) - centre, out=size[rows])
+    return size
+
+
+def _local_scale(pairs: Pairs, size: Floats, order: Integers) -> Floats | None:
+    """The usual error for each row's level, if errors grow with positive predictions."""
+    parts = np.array_split(order, int(np.clip(len(order) // 30, 2, 10)))
+    levels, usual = np.array([(np.median(pairs.predicted[p]), np.median(size[p])) for p in parts]).T
+    if levels[0] <= 0 or not usual[-1] > 2 * usual[0] > 0:
+        return None
+    # The lesser of the two values, so that a wild one cannot excuse itself.
+    level = np.minimum(
+        pairs.predicted, np.maximum(pairs.actual, pairs.predicted.clip(max=levels[-1]))
+    )
+    return np.interp(level, levels, np.maximum.accumulate(usual)) * np.maximum(
+        level / levels[-1], 1
+    )
+
+
+def _count_apart(size: Floats, alpha: float) -> int:
+    """How many of the largest sizes stand apart from the rest.
+
+    Heavy tails are common and are no fault, so the yardstick adapts to them: past a high
+    quantile, the square root of a size is taken to fall off exponentially, at a rate measured on
+    the rows just below the suspects. That fits tails as heavy as Student's t(5).
+    """
+    count, found = len(size), 0
+    ordered = np.sort(size)[::-1]
     for depth in {max(count // 10, min(count // 2, 20)), count // 2}:
-        roots = np.sqrt(ordered[: depth + 1])
         suspects = max(1, depth // (4 if depth < count // 2 or count < 40 else 5))
-        ranks = np.unique(np.geomspace(1, suspects, 60).round().astype(int))
-        excess = roots - roots[-1]
-        below = np.cumsum(excess[::-1])[::-1]
-        # The mean excess, with the suspects counted as no larger than the row after them.
-        rate = (below[ranks] + ranks * excess[ranks]) / (depth - ranks)
-        with np.errstate(all="ignore"):
-            gap = ranks * (excess[ranks - 1] - excess[ranks])
-            chance = (1 + gap / (rate * (depth - ranks))) ** -(depth - ranks).astype(float)
-            reach = depth * (1 + excess[ranks - 1] / (rate * (depth - ranks))) ** -(
-                depth - ranks
-            ).astype(float)
-            chance = np.minimum(chance, special.gammainc(ranks, reach))
         # Counts and ratings leave gaps between errors too, so a crowd must stand further off.
-        apart = ordered[ranks - 1] > np.where(ranks > 10, 1.6, 1.1) * ordered[ranks]
-        clear = (chance * ranks < alpha) & (rate > 0) & apart
-        found = max(found, int(ranks[clear].max(initial=0)))
-    return largest(size, found) if found else np.empty(0, np.intp)
+        ranks = np.flatnonzero(ordered[:suspects] > 1.1 * ordered[1 : suspects + 1]) + 1
+        ranks = ranks[(ranks <= 10) | (ordered[ranks - 1] > 1.6 * ordered[ranks])]
+        if not len(ranks):
+            continue
+        excess = np.sqrt(ordered[: depth + 1]) - np.sqrt(ordered[depth])
+        # The total excess, with the suspects counted as no larger than the row after them.
+        total = np.cumsum(excess[::-1])[::-1][ranks] + ranks * excess[ranks]
+        others = (depth - ranks).astype(float)
+        with np.errstate(all="ignore"):
+            by_gap = (1 + ranks * (excess[ranks - 1] - excess[ranks]) / total) ** -others
+            by_reach = special.gammainc(ranks, depth * (1 + excess[ranks - 1] / total) ** -others)
+        chance = np.where(total > 0, np.minimum(by_gap, by_reach), 1)
+        found = max(found, int(ranks[chance * ranks < alpha].max(initial=0)))
+    return found
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,6 +1,6 @@
 """Search for segments with large errors on one part of the rows, and confirm them on the rest."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import combinations
 
 import numpy as np
@@ -55,12 +55,8 @@ class _Choices:
         taken = [self.cut.conditions[code] for code in np.flatnonzero(self.takes[choice])]
         first, last = taken[0], taken[-1]
         if self.cut.edges is None or len(taken) == 1:
-            return (
-                Condition(first.column, sum((c.values for c in taken), ()))
-                if len(taken) > 1
-                else first
-            )
-        return Condition(first.column, low=first.low, high=last.high, dates=first.dates)
+            return replace(first, values=tuple(value for c in taken for value in c.values))
+        return replace(first, high=last.high)
 
     def selects(self, choice: int) -> Mask:
         return self.takes[choice].astype(bool)[self.cut.codes]
@@ -79,15 +75,22 @@ def _choices(cut: Cut) -> _Choices:
 
 
 def find_weak_segments(
-    table: Table, columns: list[str], sample: Sample, positions: Integers, alpha: float
+    table: Table,
+    columns: list[tuple[str, str | None]],
+    sample: Sample,
+    positions: Integers,
+    alpha: float,
 ) -> list[WeakSegment]:
-    """Confirmed segments, worst first. Each takes its rows out of the search for the next."""
+    """Confirmed segments, worst first. Each takes its rows out of the search for the next.
+
+    `columns` are names, each with the part of its dates to use, if any.
+    """
     used = spread_over(len(sample), _ROWS_USED if len(columns) < 50 else _ROWS_USED // 5)
-    part = sample.take(used)
-    misses = np.abs(part.pairs.residual) / part.pairs.error_unit
+    some = sample.take(used)
+    misses = np.abs(some.pairs.residual) / some.pairs.error_unit
     # Capped, so that one wild row cannot make a segment.
     loss = np.minimum(misses, np.quantile(misses, 0.99) or np.inf)
-    choices = [_choices(cut(table, name, positions[used], most=40, bins=10)) for name in columns]
+    choices = [_choices(cut(table, name, positions[used], part, 40, 10)) for name, part in columns]
     searching = np.random.default_rng(1).random(len(used)) < 0.5
     remaining, found = np.ones(len(used), bool), []
     for attempt in range(MAX_SEGMENTS):
@@ -97,7 +100,7 @@ def find_weak_segments(
         inside = np.logical_and.reduce([column.selects(choice) for column, choice in picks])
         fresh = np.flatnonzero(~searching & remaining)
         # The strongest candidate gets most of the allowance; the rest are tried only after it.
-        if not _confirmed(part.take(fresh), loss[fresh], inside[fresh], alpha / (1 + attempt)):
+        if not _confirmed(some.take(fresh), loss[fresh], inside[fresh], alpha / (1 + attempt)):
             break
         conditions = tuple(column.condition(choice) for column, choice in picks)
         segment = _measured(table, conditions, sample, positions, used)

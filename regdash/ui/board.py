@@ -31,7 +31,9 @@ def is_dragging() -> bool:
     return bool(_last_edit().get("dragging"))
 
 
-def draw(history: History, picture: Picture) -> None:
+def draw(history: History, picture: Picture, compact: bool) -> None:
+    """`compact` makes room for an answer above the board."""
+
     def edited() -> None:
         edit = _last_edit()
         with suppress(
@@ -57,7 +59,14 @@ def draw(history: History, picture: Picture) -> None:
             "points": scene.points,
             "predicted": picture.pairs.predicted.tolist(),
             "selected": scene.selected,
-            "limits": {"low": LOW, "high": HIGH, "fewest": MIN_POINTS, "most": MAX_POINTS},
+            "limits": {
+                "low": LOW,
+                "floor": picture.floor,
+                "high": HIGH,
+                "fewest": MIN_POINTS,
+                "most": MAX_POINTS,
+            },
+            "compact": compact,
             "xLabel": picture.x_label,
             "lines": list(map(asdict, picture.lines)),
             "panels": picture.panels(),

@@ -1,6 +1,7 @@
 """Text, tables, cards and charts as the pages draw them. Users' text is escaped here."""
 
 import html
+import math
 import re
 from collections.abc import Sequence
 from typing import Any
@@ -77,17 +78,18 @@ def chart(drawn: Chart | None, key: str, place: Any = st, *, selectable: bool = 
         return None
     box = place.container(gap="xxsmall")
     prose(drawn.title, "title", box)
-    layout = drawn.figure["layout"] | (
-        {"dragmode": "select", "selectdirection": "d"} if selectable else {}
-    )
+    # On a phone, a chart that took drags would stop the page from scrolling.
+    phone = "Mobi" in st.context.headers.get("User-Agent", "")
+    dragging = False if phone else "select" if selectable else "zoom"
+    layout = drawn.figure["layout"] | {"dragmode": dragging}
     event = box.plotly_chart(
         drawn.figure | {"layout": layout},
         key=f"chart.{key}",
-        config=CONFIG,
+        config=CONFIG | ({"displayModeBar": False} if phone else {}),
         height=layout["height"],
         alt=f"{drawn.title}. {drawn.caption}",
         on_select="rerun" if selectable else "ignore",
-        selection_mode=("points", "box"),
+        selection_mode="points" if phone else ("points", "box"),
     )
     prose(drawn.caption, "quiet", box)
     return event.selection if selectable else None
@@ -97,16 +99,16 @@ def chart_grid(columns: int) -> Any:
     return st.grid(columns, min_column_width=280, gap="medium" if columns < 3 else "small")
 
 
-def number_formats(frame: Any) -> dict[str, Any]:
-    """Column settings that keep very small or large numbers legible, and dates free of a clock."""
+def number_formats(frame: Any, rounded: Sequence[str] = ()) -> dict[str, Any]:
+    """Column settings that keep numbers legible at any scale, and dates free of a clock."""
     formats = {}
     for name, cells in frame.items():
-        if (
-            cells.dtype.kind == "f"
-            and not 0.01 < cells.abs().max() < 1e15
-            and cells.abs().max() > 0
-        ):
+        size = cells.abs().max() if cells.dtype.kind == "f" else 0
+        if size > 0 and not 0.01 < size < 1e15:
             formats[name] = st.column_config.NumberColumn(format="scientific")
+        elif size > 0 and name in rounded:
+            places = max(0, 3 - math.floor(math.log10(size)))
+            formats[name] = st.column_config.NumberColumn(format=f"%,.{places}f")
         elif cells.dtype.kind == "M" and (cells.dropna() == cells.dropna().dt.normalize()).all():
             formats[name] = st.column_config.DateColumn(format="YYYY-MM-DD")
     return formats

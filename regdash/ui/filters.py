@@ -16,7 +16,11 @@ def narrow(session: Session, conditions: tuple[Condition, ...]) -> None:
 
 def controls(session: Session, table: Table) -> None:
     column = st.selectbox(
-        "Filter by", table.columns, None, placeholder="Choose a column", key="filter column"
+        "Filter by",
+        table.columns,
+        None,
+        placeholder="Choose a column",
+        key=f"filter column#{session.generation}",
     )
     if column is None:
         return

@@ -40,12 +40,10 @@ def selectable(
             [cloud.within(_span(box["x"], dated), _span(box["y"])) for box in selection.box]
         )
         return boxed if among is None else among[boxed]
-    numbers = [
-        point["customdata"]
-        for point in selection.points
-        if isinstance(point.get("customdata"), int)
-    ]
-    return model.rows.find(numbers)
+    traces = [(chart.figure["data"][p["curve_number"]], p["point_index"]) for p in selection.points]
+    return model.rows.find(
+        [trace["customdata"][at] for trace, at in traces if "customdata" in trace]
+    )
 
 
 def _span(ends: list[Any], dated: bool = False) -> tuple[float, float]:
@@ -87,6 +85,7 @@ def listing(model: ModelAnalysis, rows: Integers, key: str | None = None) -> Non
         if cells.dtype.kind == "O":  # a category would bring all its labels along
             frame[name] = cells.astype("str").str.slice(0, 300)
     place, _, share = frame.columns[:3]
+    computed = [name for name in frame.columns if name not in model.rows.table.columns]
     options: dict[str, Any] = {
         "hide_index": True,
         "height": min(38 + 35 * len(frame), 388),
@@ -96,7 +95,7 @@ def listing(model: ModelAnalysis, rows: Integers, key: str | None = None) -> Non
                 format="percent", min_value=0, max_value=1, color="gray"
             ),
         }
-        | elements.number_formats(frame.drop(columns=[place, share])),
+        | elements.number_formats(frame.drop(columns=[place, share]), computed),
     }
     if key is None:
         st.dataframe(frame, **options)

@@ -43,6 +43,11 @@ class Session:
     """The options of each page, under names that links keep."""
     lab: History = field(default_factory=lambda: History(starting_scene(FREE_PLAY)))
     linked: links.Shared | None = None
+    link_parameters: dict[str, str] = field(default_factory=dict)
+    awaits_file: bool = False
+    """A link's settings are waiting for a file that they fit."""
+    generation: int = 0
+    """Counts changes of data, so that widgets drawn for the old data cannot act on the new."""
     message: str | None = None
     """Shown once, at the top of the page."""
     _kept: dict[str, tuple[Any, Any]] = field(default_factory=dict)
@@ -62,16 +67,14 @@ class Session:
 
     def switch_to(self, source: str) -> None:
         """Show other data. Every choice that was about the old data goes with it."""
-        answers_link = self.source == AWAITED and source in (UPLOAD, PASTE)
-        self.source = source
+        self.source, self.generation = source, self.generation + 1
         self._forget_results()
-        if answers_link:
-            return
+        self.awaits_file &= source in (UPLOAD, PASTE, AWAITED)
         self.options, self.join_key, self.second_file = ReadOptions(), (), None
         self.chosen = EXAMPLES[source].settings if source in EXAMPLES else Settings()
         self.view = {name: value for name, value in self.view.items() if name.startswith("lab.")}
-        if source in (LINK, AWAITED) and (shared := self.linked):
-            self.apply(shared)
+        if self.linked and (self.awaits_file or source == LINK):
+            self._take_settings(self.linked)
 
     def _forget_results(self) -> None:
         large = any(
@@ -83,21 +86,37 @@ class Session:
 
     def receive(self, source: str, file: File | None) -> None:
         self.files.pop(source, None)
+        self.generation += 1
         if file:
             self.files[source] = file
             self.switch_to(source)
         elif self.source == source:
-            self.switch_to(next(iter(self.files), DEFAULT_EXAMPLE))
+            self.switch_to(AWAITED if self.awaits_file else next(iter(self.files), DEFAULT_EXAMPLE))
 
-    def apply(self, shared: links.Shared) -> None:
-        self.view = dict(shared.view)
-        if shared.example or shared.rows or shared.needs_file:
-            self.source = shared.example or (LINK if shared.rows else AWAITED)
-            self.chosen, self.options, self.join_key = (
-                shared.settings,
-                shared.options,
-                shared.join_key,
-            )
+    def open_link(self, parameters: dict[str, str]) -> None:
+        self.linked = shared = links.opened(parameters)
+        if shared is None:
+            return
+        self.link_parameters, self.view = parameters, dict(shared.view)
+        self.lab = History(shared.scene or self.lab.scene)
+        if shared.needs_file:
+            self.awaits_file = True
+            self.source = SERVED if SERVED in self.files else AWAITED
+        elif shared.example or shared.rows:
+            self.source = shared.example or LINK
+        else:
+            return
+        self._take_settings(shared)
+
+    def _take_settings(self, shared: links.Shared) -> None:
+        self.view |= shared.view
+        self.chosen, self.options, self.join_key = shared.settings, shared.options, shared.join_key
+
+    def start_afresh(self) -> None:
+        """Drop every choice about the present data, a link's included."""
+        self.awaits_file = False
+        self.switch_to(self.source)
+        self.chosen = Settings()
 
     def choose(self, **changes: Any) -> None:
         self.chosen = replace(self.chosen, **changes)
@@ -152,7 +171,9 @@ class Session:
 
     def analysis(self) -> Analysis:
         table, roles = self.table(), self.roles()
-        return self.keep("analysis", roles, lambda: Analysis(table, self.chosen, roles))
+        analysis = self.keep("analysis", roles, lambda: Analysis(table, self.chosen, roles))
+        self.awaits_file = False
+        return analysis
 
 
 def current() -> Session:
@@ -161,12 +182,7 @@ def current() -> Session:
         if server.startup_file:
             session.receive(SERVED, File(*server.startup_file))
         try:
-            session.linked = links.opened(st.query_params)
+            session.open_link(st.query_params.to_dict())
         except InputError as error:
             session.message = str(error)
-        if shared := session.linked:
-            session.apply(shared)
-            if session.source == AWAITED and SERVED in session.files:
-                session.source = SERVED
-            session.lab = History(shared.scene or session.lab.scene)
     return st.session_state["session"]

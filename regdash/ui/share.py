@@ -105,7 +105,10 @@ def _share(analysis: Analysis | None, lab: bool) -> None:
 
 def _with_rows_if_asked(session: Session, analysis: Analysis, shared: links.Shared) -> links.Shared:
     # Keyed by the table, so that consent given for one file does not carry over to the next.
-    if not st.checkbox("Put the data in the link", key=f"include rows {id(analysis.table)}"):
+    if not st.checkbox(
+        "Put the data in the link",
+        key=f"include rows#{session.generation} {bool(session.second_file)}",
+    ):
         prose(
             "The link holds your settings, with column names and any filter, but no rows. Whoever "
             "opens it is asked for the file.",
@@ -119,7 +122,8 @@ def _with_rows_if_asked(session: Session, analysis: Analysis, shared: links.Shar
     links.link(st.context.url or "", packed)
     prose(
         f"Anyone with the link can read all {counted(len(analysis.table))} of "
-        f"{listed(map(quoted, columns), most=50)}.",
+        f"{listed(map(quoted, columns), most=50)}. Other columns stay out, and so do any findings "
+        "about them.",
         "caution",
     )
     return packed

@@ -8,7 +8,7 @@ from regdash.errors import InputError
 from regdash.ui import sidebar, unusable
 from regdash.ui.assets import asset
 from regdash.ui.elements import literal
-from regdash.ui.session import current
+from regdash.ui.session import LINK, current
 
 PAGES = ("Overview", "Residuals", "Segments", "Compare", "Time", "Lab", "Guide")
 
@@ -41,6 +41,9 @@ def run() -> None:
     if session.message:
         notices.warning(literal(session.message))
         session.message = None
+    if session.source == LINK and page.title != "Lab" and "s" not in st.query_params:
+        # The address is the only copy of these rows, so a reload must find them there.
+        st.query_params.from_dict(session.link_parameters)
     try:
         page.run()
     except InputError as error:

@@ -19,8 +19,7 @@ from regdash.ui.widgets import controlled
 
 _SLOW_BYTES = 30 * 2**20
 _ROLES = {
-    "time": ("Time", "Puts rows in order, and widens intervals where errors persist."),
-    "series": ("Series", "Tells apart several time series in one file."),
+    "time": ("Time", "Puts rows in order, so that intervals allow for errors that persist."),
     "cutoff": ("Cutoff or horizon", "When each forecast was made, or how far ahead it looks."),
     "cluster": ("Cluster", "Rows of one cluster, such as a patient or a site, count as related."),
     "weight": ("Weight", "Rows count in proportion to it."),
@@ -94,14 +93,20 @@ def _sources(session: Session) -> None:
     )
 
     def pasted() -> None:
-        text = st.session_state["pasted"]
+        text, st.session_state["paste box"] = st.session_state["pasted"], False
         # The byte-order mark states the encoding, which would otherwise be guessed.
         session.receive(
             PASTE, File(text.encode("utf-8-sig"), "Pasted cells") if text.strip() else None
         )
 
     with (
-        st.popover("Paste cells", icon=":material/content_paste:", width="stretch"),
+        st.popover(
+            "Paste cells",
+            icon=":material/content_paste:",
+            width="stretch",
+            key="paste box",
+            on_change="rerun",
+        ),
         st.form("paste", border=False),
     ):
         st.text_area(
@@ -118,11 +123,10 @@ def _sources(session: Session) -> None:
     if session.source == AWAITED:
         labels[AWAITED] = "Waiting for your file"
     labels |= {key: f"Example: {example.title}" for key, example in EXAMPLES.items()}
-    # Keyed by its labels, as a select box does not redraw a chosen option that is renamed.
     controlled(
         st.selectbox,
         "Data",
-        f"source {hash(tuple(labels.values()))}",
+        "source",
         session.source,
         session.switch_to,
         options=list(labels),
@@ -185,7 +189,7 @@ def _fit_picker(session: Session, table: Table, settings: Settings, label: str) 
 
 def _more(session: Session, table: Table, settings: Settings) -> None:
     for role, (label, meaning) in _ROLES.items():
-        if role in ("series", "cutoff") and not settings.time:
+        if role == "cutoff" and not settings.time:
             continue
         value, ordered = getattr(settings, role) or NO_COLUMN, role in ("time", "cutoff", "weight")
         controlled(
@@ -204,6 +208,17 @@ def _more(session: Session, table: Table, settings: Settings) -> None:
             ],
             format_func=lambda name: name or "(none)",
             help=meaning,
+        )
+    if settings.time:
+        controlled(
+            st.multiselect,
+            "Series",
+            "series",
+            list(settings.series or ()),
+            lambda picked: session.choose(series=tuple(picked)),
+            options=table.columns,
+            help="The columns that tell apart several time series in one file.",
+            wrap=True,
         )
     if not settings.fit:
         count = settings.predictors

@@ -7,7 +7,7 @@ import streamlit as st
 from regdash.data import names
 from regdash.data.examples import EXAMPLES
 from regdash.data.settings import Settings
-from regdash.data.table import Table
+from regdash.data.table import ReadOptions, Table
 from regdash.errors import InputError
 from regdash.formatting import quoted
 from regdash.stats.fit import unfit_reason
@@ -33,10 +33,10 @@ def show(session: Session, error: InputError) -> None:
         )
     else:
         st.error(literal(str(error)))
-    if table and session.chosen != Settings() and session.chosen.predicted != ():
-        st.button(
-            "Clear my choices and guess again", on_click=lambda: session.choose(**vars(Settings()))
-        )
+    untouched = session.chosen == Settings() and session.options == ReadOptions()
+    if session.source != AWAITED and not untouched and session.chosen.predicted != ():
+        label = "Drop the link's settings" if session.awaits_file else "Clear my choices"
+        st.button(f"{label} and guess again", on_click=session.start_afresh)
     if table:
         prose("The first rows, as they were read", "title")
         preview(table.frame)
@@ -44,7 +44,11 @@ def show(session: Session, error: InputError) -> None:
 
 def _offer_fit(session: Session, table: Table, actual: str) -> None:
     prose("No predictions are chosen. Fit a linear model and diagnose that?", "verdict")
-    prose("If the file does hold predictions, pick their column in the sidebar.", "quiet")
+    prose(
+        "If the file does hold predictions, pick their column in the sidebar. If they are in a "
+        "second file, add it there under More settings.",
+        "quiet",
+    )
     targets = list(dict.fromkeys([*table.numeric_columns, actual]))
     target = st.selectbox("Column to predict", targets, targets.index(actual), width=420)
     others = [name for name in table.columns if name != target]

@@ -21,9 +21,16 @@ def controlled(
     **options: Any,
 ) -> T:
     """Draw a widget showing `value`, and call `change` with what the user makes of it."""
+    session = current()
+    generation, key = session.generation, f"{key}#{session.generation}"
+
+    def changed() -> None:
+        if session.generation == generation:
+            change(st.session_state[key])
+
     if st.session_state.get(key, _UNSET) != value:
         st.session_state[key] = value
-    widget(label, key=key, on_change=lambda: change(st.session_state[key]), **options)
+    widget(label, key=key, on_change=changed, **options)
     return value
 
 

@@ -96,14 +96,17 @@ LAYOUTS = {
     "units in brackets": "A,B\n(m/s),[m/s]\n" + ROWS,
     "two-row header": "actual,predicted\nprice,price\n" + ROWS,
     "repeated header": "actual,predicted\n10.5,11\nactual,predicted\n-20,-19.5\n1300.25,1250\n",
-    "empty rows and columns": ",,,\n,actual,,predicted\n,10.5,,11\n,,,\n\n,-20,,-19.5\n,1300.25,,1250\n",
+    "empty rows and columns": ",,,\n,actual,,predicted\n,10.5,,11\n,,,\n\n,-20,,-19.5\n"
+    ",1300.25,,1250\n",
     "trailing separators": "actual,predicted\n" + ROWS.replace("\n", ",\n"),
     "one trailing separator": "actual,predicted\n10.5,11,,\n-20,-19.5\n1300.25,1250\n",
     "row names": '"actual" "predicted"\n"x" 10.5 11\n"y" -20 -19.5\n"z" 1300.25 1250\n',
     "numbered columns": ",0,1\n0,10.5,11\n1,-20,-19.5\n2,1300.25,1250\n",
     "total": "n,actual,predicted\na,10.5,11\nb,-20,-19.5\nc,1300.25,1250\nTotal,1290.75,1241.5\n",
-    "unlabelled total": "n,actual,predicted\na,10.5,11\nb,-20,-19.5\nc,1300.25,1250\n,1290.75,1241.5\n",
-    "subtotal and mean": "n,actual,predicted\na,10.5,11\nb,-20,-19.5\nSubtotal,-9.5,-8.5\nc,1300.25,1250\nMean,430.25,413.83\n",
+    "unlabelled total": "n,actual,predicted\na,10.5,11\nb,-20,-19.5\nc,1300.25,1250\n"
+    ",1290.75,1241.5\n",
+    "subtotal and mean": "n,actual,predicted\na,10.5,11\nb,-20,-19.5\nSubtotal,-9.5,-8.5\n"
+    "c,1300.25,1250\nMean,430.25,413.83\n",
     "a firm called Total": "n,actual,predicted\na,10.5,11\nb,-20,-19.5\nTotal,1300.25,1250\n",
     "cell of several lines": 'n,actual,predicted\n"a,\nb",10.5,11\n5" '
     "pipe,-20,-19.5\nc,1300.25,1250\n",

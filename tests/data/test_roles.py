@@ -108,7 +108,7 @@ def test_time_series_and_cutoff_are_guessed():
         unique_id=np.repeat(["a", "b"], 60),
     )
     settings = regdash.analyze(frame).settings
-    assert (settings.time, settings.series, settings.cutoff) == ("ds", "unique_id", "cutoff")
+    assert (settings.time, settings.series, settings.cutoff) == ("ds", ("unique_id",), "cutoff")
     assert regdash.analyze(frame, time=False).settings.time is None
 
 
@@ -166,7 +166,7 @@ def test_a_second_file_is_joined_and_its_faults_reported():
     assert analysis.models[0].residuals.pairs.residual.tolist() == [-2, -1]
     notes = " ".join(analysis.notes)
     for report in (
-        "no match in data (row 3)",
+        "no match in the second table (row 3)",
         "different rows for the key (row 2)",
         "used once (row 3)",
         "not used (row 6)",

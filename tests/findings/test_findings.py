@@ -45,7 +45,7 @@ def test_bias_states_its_size_and_direction(frame):
 
 def test_outliers_are_listed_and_do_not_hide_a_bias(frame):
     frame["actual"] += 1
-    frame.loc[[4, 9], "actual"] -= 300
+    frame.loc[[4, 9], "actual"] -= 3000
     found = shown(frame)
     assert (list(found), sorted(found["outliers"].rows)) == (["outliers", "bias"], [5, 10])
     assert "too low" in found["bias"].headline

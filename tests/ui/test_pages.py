@@ -28,6 +28,10 @@ def visit_every_page(app):
         assert not app.error, page
 
 
+def labelled(widgets, label):
+    return next(widget for widget in widgets if widget.label == label)
+
+
 def card_values(app):
     return [metric.value for metric in app.metric]
 
@@ -35,7 +39,7 @@ def card_values(app):
 @pytest.mark.parametrize("example", EXAMPLES)
 def test_every_example_on_every_page(example):
     app = start()
-    next(box for box in app.selectbox if box.label == "Data").set_value(example).run()
+    labelled(app.selectbox, "Data").set_value(example).run()
     assert len(app.metric) == 8
     visit_every_page(app)
 
@@ -57,8 +61,8 @@ def test_the_cards_are_those_of_the_python_api_and_a_second_upload_replaces_them
 def test_options_do_not_read_the_file_again(monkeypatch):
     app = upload(start(), AWKWARD["many rows"].to_csv().encode())
     monkeypatch.setattr(session, "read_bytes", None)
-    app.toggle(key="view.overview.log").set_value(True).run()
-    app.selectbox(key="weight").set_value("actual").run()
+    labelled(app.toggle, "Log axes").set_value(True).run()
+    labelled(app.selectbox, "Weight").set_value("actual").run()
     assert (len(app.exception), len(app.metric)) == (0, 8)
 
 
@@ -78,7 +82,7 @@ def test_unusable_files_get_a_plain_message(content, message):
 
 def test_the_same_column_twice():
     app = start()
-    app.multiselect(key="predicted").set_value(["actual minutes"]).run()
+    labelled(app.multiselect, "Predicted").set_value(["actual minutes"]).run()
     assert "is picked twice" in app.error[0].value
 
 
@@ -86,7 +90,7 @@ def test_raw_data_is_one_click_from_a_diagnosis():
     app = upload(
         start(), AWKWARD["many rows"][["kind", "size", "actual"]].to_csv(index=False).encode()
     )
-    next(button for button in app.button if button.label == "Fit a linear model").click().run()
+    labelled(app.button, "Fit a linear model").click().run()
     assert app.metric[0].label == "RMSE, in-sample"
     visit_every_page(app)
 
@@ -97,5 +101,5 @@ def test_rows_are_set_aside_and_put_back():
     app.button(key="aside outliers").click().run()
     assert float(card_values(app)[0]) < float(before[0])
     app.switch_page("regdash/ui/views/segments.py").run()
-    next(button for button in app.button if button.label == "Put them back").click().run()
+    labelled(app.button, "Put them back").click().run()
     assert card_values(app.switch_page("regdash/ui/views/overview.py").run()) == before

@@ -63,7 +63,9 @@ function drawCurves(svg, spec, colours) {
     const points = line.map(([a, b]) => `${x(a)},${y(b)}`).join(" ");
     make(clipped, "polyline", { points, fill: "none", stroke: colours[colour], "stroke-width": spec.small ? 1.5 : 2.5 });
     for (const [a, b] of dots) {
-      make(svg, "circle", { cx: x(clamp(a, ...spec.x)), cy: y(clamp(b, ...spec.y)), r: spec.small ? 3 : 5.5, fill: colours[colour] });
+      const [cx, cy, fill] = [x(clamp(a, ...spec.x)), y(clamp(b, ...spec.y)), colours[colour]];
+      if (b > spec.y[1]) make(svg, "path", { d: `M${cx} ${cy - 8}l7 12h-14z`, fill }); // off the top
+      else make(svg, "circle", { cx, cy, r: spec.small ? 3 : 5.5, fill });
     }
   }
 }
@@ -109,8 +111,8 @@ class Board {
   }
 
   place(index, position) {
-    const { low, high } = this.data.limits;
-    this.points[index] = position.map((value) => Math.round(100 * clamp(value, low, high)) / 100);
+    const { low, floor, high } = this.data.limits;
+    this.points[index] = position.map((value, axis) => Math.round(100 * clamp(value, axis ? floor : low, high)) / 100);
     this.changed();
   }
 
@@ -160,6 +162,7 @@ class Board {
   drawAll() {
     const { lines, colours } = this.data;
     this.root.style.setProperty("--model", colours.model);
+    this.root.classList.toggle("compact", this.data.compact);
     const legend = this.root.querySelector(".legend");
     legend.replaceChildren();
     for (const line of lines) legendEntry(legend, line.label, colours[line.colour], line.dashed);

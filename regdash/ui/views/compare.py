@@ -47,9 +47,8 @@ def _head_to_head(analysis: Analysis, names: list[str]) -> None:
     prose(
         f"On {counted(pairs[0].rows, 'shared row')}, {quoted(a)} is closer on "
         f"{percent(duel.a_closer)} and "
-        f"{quoted(b)} on {percent(duel.b_closer)}. Verdicts allow for making "
-        f"{len(analysis.comparisons):,} "
-        "comparisons, and for any time or cluster column.",
+        f"{quoted(b)} on {percent(duel.b_closer)}. Verdicts allow for the number of models and "
+        "metrics compared, and for any time or cluster column.",
         "quiet",
     )
     grid = elements.chart_grid(2)
@@ -58,9 +57,8 @@ def _head_to_head(analysis: Analysis, names: list[str]) -> None:
     if len(duel.deciding_rows):
         by_rmse, by_mae = (pair.a if (pair.difference or 0) < 0 else pair.b for pair in pairs)
         prose(
-            f"RMSE and MAE disagree: {quoted(by_mae)} is closer on average, but its large "
-            "misses on "
-            f"{counted(len(duel.deciding_rows))} put {quoted(by_rmse)} ahead on RMSE.",
+            f"RMSE and MAE disagree: {quoted(by_mae)} is closer on average, but {quoted(by_rmse)} "
+            f"is ahead on RMSE because of the {counted(len(duel.deciding_rows))} below.",
             "caution",
         )
         rows.listing(analysis[by_mae], duel.deciding_rows[: rows.LISTED_ROWS])

@@ -29,7 +29,10 @@ def show() -> None:
             prose(f"For your data ({header.data_name(session, analysis)})", "title")
             header.cautions(session, analysis)
             elements.bullets(
-                advice.advice_for(model.rows.sample.pairs, bool(analysis.settings.time))
+                advice.advice_for(
+                    model.rows.sample.pairs,
+                    "mase" in model.metrics and model.metrics["mase"].value is not None,
+                )
             )
 
     st.subheader("The metrics", anchor=False)

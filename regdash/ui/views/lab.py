@@ -11,7 +11,7 @@ from regdash.charts.scatter import Labels
 from regdash.errors import InputError
 from regdash.formatting import counted, percent
 from regdash.lab import experiment, pictures
-from regdash.lab.lessons import FREE_PLAY, LESSONS, Lesson, starting_scene
+from regdash.lab.lessons import FREE_PLAY, LESSONS, Lesson, start_of, starting_scene
 from regdash.lab.scene import MAX_POINTS, MIN_POINTS, History
 from regdash.metrics import METRICS
 from regdash.metrics.functions import evaluate
@@ -58,8 +58,8 @@ def _keep_address(session: Session, analysis: Analysis | None) -> None:
 def _lesson_picker(session: Session, at_scale: bool) -> None:
     def choose(key: str) -> None:
         session.view |= {"lab.at_scale": key == _AT_SCALE, "lab.answer": False}
-        if key != _AT_SCALE:
-            session.lab = History(starting_scene(key))
+        if key not in (_AT_SCALE, session.lab.scene.lesson):
+            session.lab.move_to(starting_scene(key))
 
     labels = {key: lesson.label for key, lesson in LESSONS.items()} | {_AT_SCALE: "At scale"}
     widgets.controlled(
@@ -73,6 +73,7 @@ def _lesson_picker(session: Session, at_scale: bool) -> None:
         required=True,
         label_visibility="collapsed",
         width="stretch",
+        wrap=True,
     )
 
 
@@ -109,6 +110,8 @@ def _drag(history: History) -> None:
             if lesson.question:
                 prose(lesson.question, "title")
             prose(task)
+        if lesson.knob:
+            _knob(history, lesson)
         reveal = widgets.toggle("Show the answer", "lab.answer") if lesson.question else False
     if reveal:
         prose(picture.answer(), "caution")
@@ -116,21 +119,34 @@ def _drag(history: History) -> None:
         st.empty()
     start = lesson.picture(starting_scene(scene.lesson, scene.mode)).pairs
     _cards(picture.pairs, start, lesson.cards, picture.captions, "from the start")
-    board.draw(history, picture)
-    _tools(history, lesson)
+    board.draw(history, picture, compact=reveal)
+    _tools(history)
 
 
-def _tools(history: History, lesson: Lesson) -> None:
-    scene = history.scene
+def _knob(history: History, lesson: Lesson) -> None:
+    key = history.scene.lesson
 
     def turn(knob: int) -> None:
-        fresh = lesson.picture is pictures.quartet
-        history.move_to(
-            starting_scene(scene.lesson, knob=knob) if fresh else replace(history.scene, knob=knob)
-        )
+        fresh = starting_scene(key, knob=knob)
+        history.move_to(fresh if lesson.data_sets else replace(history.scene, knob=knob))
 
-    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="tools"):
-        choice = {"required": True, "label_visibility": "collapsed"}
+    st.markdown(lesson.knob, width="content")
+    widgets.controlled(
+        st.segmented_control,
+        lesson.knob,
+        f"knob {key}",
+        history.scene.knob,
+        turn,
+        options=range(lesson.knob_steps),
+        format_func=lambda step: pictures.NUMERALS[step] if lesson.data_sets else str(step),
+        required=True,
+        label_visibility="collapsed",
+    )
+
+
+def _tools(history: History) -> None:
+    scene = history.scene
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
         if scene.lesson == FREE_PLAY:
             widgets.controlled(
                 st.segmented_control,
@@ -140,29 +156,13 @@ def _tools(history: History, lesson: Lesson) -> None:
                 lambda mode: history.move_to(replace(history.scene, mode=mode)),
                 options=list(_MODES),
                 format_func=_MODES.get,
-                **choice,
+                required=True,
+                label_visibility="collapsed",
             )
         else:
+            refitting = scene.mode == "refit"
             st.badge(
-                "Refitting as you drag" if scene.mode == "refit" else "Scoring fixed predictions",
-                color="gray",
-            )
-        if lesson.knob:
-            st.markdown(f"**{lesson.knob}**", width="content")
-            words = (
-                pictures.NUMERALS
-                if lesson.picture is pictures.quartet
-                else range(lesson.knob_steps)
-            )
-            widgets.controlled(
-                st.segmented_control,
-                lesson.knob,
-                f"knob {scene.lesson}",
-                scene.knob,
-                turn,
-                options=range(lesson.knob_steps),
-                format_func=lambda step: str(words[step]),
-                **choice,
+                "Refitting as you drag" if refitting else "Scoring fixed predictions", color="gray"
             )
         st.space("stretch")
         count = len(scene.points)
@@ -179,9 +179,7 @@ def _tools(history: History, lesson: Lesson) -> None:
             help="Removes the ringed point. Or press Delete.",
         )
         st.button("Undo", disabled=not history.past, on_click=history.undo)
-        st.button(
-            "Reset", on_click=lambda: history.move_to(starting_scene(scene.lesson, scene.mode))
-        )
+        st.button("Reset", on_click=lambda: history.move_to(start_of(scene)))
 
 
 def _at_scale(session: Session, analysis: Analysis | None, problem: str | None) -> None:

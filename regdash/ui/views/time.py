@@ -9,7 +9,7 @@ from regdash.report import cards, tables
 from regdash.ui import elements, header, rows, unusable, widgets
 from regdash.ui.elements import prose
 
-_TIME_CHECKS = ("lagging", "drift", "autocorrelation")
+_TIME_CHECKS = ("lagging", "drift", "autocorrelation", "narrow_intervals")
 
 
 def show() -> None:

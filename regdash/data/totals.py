@@ -1,0 +1,86 @@
+"""Find rows that sum up other rows. A label only suggests it; the numbers have to show it."""
+
+import numpy as np
+import pandas as pd
+
+from regdash.data.numbers import matching
+from regdash.metrics.pairs import Floats, Mask
+
+_WORDS = (
+    r"(?:grand |sub-?|zwischen|gesamt)?(?:totals?|sum|summe|ergebnis)|gesamt|insgesamt|totale?s?"
+    r"|totaa?lt?|suma|soma|somme|razem|toplam|celkem|all|overall|ytd|итого|всего|[合总小][计計]|総計|합계"
+    r"|mean|average|avg|mittelwert|moyenne|promedio|median|min|max|minimum|maximum|std|stdev|sd|count"
+)
+_LABEL = rf"(?i:(?:{_WORDS})(?:\W.{{0,30}})?|.{{1,30}} (?:(?:sub)?total|ergebnis))"
+_MOST_SUMMARIES = 20_000
+
+
+def total_rows(frame: pd.DataFrame, numbers: list[Floats], numberless: Mask) -> list[int]:
+    if not numbers or len(frame) < 3:
+        return []
+    labels = [frame[name] for name in frame.columns[:4] if frame[name].dtype.kind == "O"][:2]
+    labelled = np.zeros(len(frame), bool)
+    for label in labels:
+        labelled |= _has_label(label)
+    candidates = np.flatnonzero(labelled & ~numberless).tolist()
+    if not candidates:
+        last = len(frame) - 1 - int(np.argmin(numberless[::-1]))
+        return [last] if _is_unlabelled_total(numbers, last, labels) else []
+    if len(candidates) > _MOST_SUMMARIES:
+        return []
+    ordinary = ~(labelled | numberless)
+    overall = np.array([_summaries(values[ordinary]) for values in numbers])
+    totals = []
+    for start, row in zip([0, *candidates], candidates, strict=False):
+        run = slice(start, row)
+        recent = np.array([_summaries(values[run][ordinary[run]], few=True) for values in numbers])
+        stated = np.array([values[row] for values in numbers])
+        agreeing = _agree(stated[:, None], np.hstack([overall, recent])).sum(axis=0).max()
+        filled = np.isfinite(stated).sum()
+        if agreeing >= max(min(2, filled), filled / 2):
+            totals.append(row)
+    # A few matches among many such labels are chance: "Max" may be somebody's name.
+    return totals if len(totals) >= len(candidates) / 2 or len(candidates) < 6 else []
+
+
+def _has_label(column: pd.Series) -> Mask:
+    if isinstance(column.dtype, pd.CategoricalDtype):
+        return np.append(matching(column.cat.categories, _LABEL), False)[column.cat.codes]
+    return matching(column, _LABEL)
+
+
+def _summaries(values: Floats, few: bool = False) -> list[float]:
+    """The sum and mean, and unless `few` the other statistics that people add below a table."""
+    known = values[np.isfinite(values)]
+    if not len(known):
+        return [np.nan] * (2 if few else 8)
+    with np.errstate(all="ignore"):
+        basic = [known.sum(), known.mean()]
+        if few:
+            return basic
+        spreads = known.std(), known.std(ddof=int(len(known) > 1))
+        return [*basic, np.median(known), known.min(), known.max(), *spreads, len(known)]  # type: ignore[list-item]
+
+
+def _agree(stated: Floats, expected: Floats) -> Mask:
+    """To the digits that are stated, or nearly so: rounded rows do not quite add up."""
+    with np.errstate(all="ignore"):
+        rounding = np.where(
+            stated % 1 == 0, 0.5, np.where(np.round(stated, 1) == stated, 0.05, 0.005)
+        )
+        slack = np.clip(rounding, 2e-3 * np.abs(stated), 0.03 * np.abs(stated))
+        return np.abs(stated - expected) <= slack
+
+
+def _is_unlabelled_total(numbers: list[Floats], row: int, labels: list[pd.Series]) -> bool:
+    """Without a label, most of the row's numbers must be sums, of too many rows for chance."""
+    stated = [values for values in numbers if np.isfinite(values[row])]
+    blank = bool(labels) and all(pd.isna(label.iloc[row]) for label in labels)
+
+    def is_sum(values: Floats) -> bool:
+        with np.errstate(all="ignore"):
+            total = np.nansum(values[:row]) if np.isnan(total := values[:row].sum()) else total
+        enough = values[row] != 0 and np.isclose(values[row], total, rtol=1e-4, atol=0)
+        return bool(enough and np.count_nonzero(values[:row]) >= (2 if blank else 4))
+
+    return sum(map(is_sum, stated[:20])) >= max(2, len(stated[:20]) / 2)
