@@ -30,7 +30,7 @@ class Guesser:
         hinted = list(predicted or [name for name in self._hinted if name != actual])
         given, owners = actual is not None, {} if predicted else self._owners(hinted)
         targets = [name for name in self._pool if name in owners.values()]
-        actual = actual or self._best_actual(hinted, targets)
+        actual = actual or self._best_actual(hinted, targets, guessed=not predicted)
         if actual is None:
             return Guess(None, predicted or (), sure=False)
         if predicted is None:
@@ -111,19 +111,27 @@ class Guesser:
                 owners[prediction] = max(merits, key=lambda name: merits[name])
         return owners
 
-    def _best_actual(self, hinted: list[str], targets: list[str]) -> str | None:
+    def _best_actual(self, hinted: list[str], targets: list[str], guessed: bool) -> str | None:
         if len(targets) > 1:
             return next((name for name in targets if "train" not in name.lower()), targets[0])
-        pool = [name for name in self._pool if name not in hinted]
-        if not pool:  # as in "expected, output"
-            unsure = [name for name in hinted if names.prediction_strength(name) == 1]
-            return unsure[0] if unsure and len(hinted) > 1 else None
+        # "output" or "expected" may be the truth, if something else is the prediction.
+        vague = [
+            name for name in hinted if guessed and hinted[1:] and names.is_vague_prediction(name)
+        ]
+        pool = [name for name in self._pool if name not in hinted or name in vague]
+        if not pool:
+            return None
         if hinted:
             leading = sorted(hinted, key=lambda name: -names.prediction_strength(name))[:4]
-            return max(pool, key=lambda name: self._merit(name, leading) + (name in targets))
-        strongest = max(
-            pool, key=lambda name: (names.actual_strength(name), names.is_bare_role(name))
-        )
+            return max(
+                pool,
+                key=lambda name: (
+                    self._merit(name, [other for other in leading if other != name])
+                    + (name in targets)
+                    - 1.2 * (name in vague)
+                ),
+            )
+        strongest = max(pool, key=lambda n: names.actual_strength(n) + 1.5 * names.is_bare_role(n))
         if names.actual_strength(strongest) >= 2 or names.is_bare_role(strongest):
             return strongest
         if not self.table.account.has_header and len(pool) == 2:
@@ -165,22 +173,19 @@ class Guesser:
         following = [name for name in hinted if like.skill(actual, name) > 0.1]
 
         def credible(name: str) -> bool:
-            if names.is_plain_prediction(name, actual) or name in following:
+            if name in following:
+                return True
+            near, linked = like.same_scale(actual, name), like.correlation(actual, name) > 0.5
+            if names.is_plain_prediction(name, actual):
                 return (
-                    name in strong
-                    or name in following
-                    or like.same_scale(actual, name)
-                    or like.correlation(actual, name) > 0.5
+                    name in strong or linked or (near and (names.MODEL.within(name) or not strong))
                 )
-            if like.correlation(actual, name) > 0.5:
-                return not any(like.is_transform_of(name, other) for other in following) and not (
-                    following and names.ERROR.within(name)
-                )
-            return name in strong and like.same_scale(actual, name) and not names.ERROR.within(name)
+            if name not in strong or names.ERROR.within(name):
+                return False
+            return near or (linked and not any(like.is_transform_of(name, o) for o in following))
 
-        return (
-            [name for name in hinted if credible(name)] or strong or hinted[: len(self._pool) == 2]
-        )
+        last_resort = strong or (hinted if len(self._pool) == 2 else [])
+        return list(filter(credible, hinted)) or last_resort
 
     def _unnamed(self, actual: str, rest: list[str], named: list[str]) -> list[str]:
         """Bare model names. Beside a plain "prediction", a look-alike is more likely a feature."""

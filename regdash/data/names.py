@@ -82,9 +82,13 @@ MODEL = Vocabulary(
 ERROR = Vocabulary(
     "err res resid resids diff delta dev deviation loss ae se ape mae mse rmse mape smape bias"
     " accuracy variance var erro erreur ecart residuo diferencia pit",
-    "error residu difference fehler abweichung differenz ошибк остат 误差 残差 誤差 오차 잔차",
+    "error residu difference fehler abweichung differenz fout hata"
+    " ошибк остат 偏差 误差 残差 誤差 오차 잔차",
 )
-EDGE = Vocabulary("lo hi lwr upr lower upper lb ub lcl ucl low high min max", "下限 上限")
+EDGE = Vocabulary(
+    "lo hi lwr upr lower upper lb ub lcl ucl low high min max",
+    "下限 上限 下界 上界 하한 상한 grenze inferior superior",
+)
 SPREAD = Vocabulary(
     "ci std sd stdev stddev stderr sigma unc quantile percentile", "uncertain confidence interval"
 )
@@ -168,13 +172,19 @@ def prediction_strength(name: str) -> int:
     return int(vague and actual_strength(name) < 2)
 
 
+def is_vague_prediction(name: str) -> bool:
+    return prediction_strength(name) == 1 and LIKELY_PREDICTED.covers(name)
+
+
 def is_plain_prediction(name: str, actual: str) -> bool:
     """Whether the name adds no more than a model, a number or a letter to the actual's subject."""
     extra = subject(name) - subject(actual)
     plain = all(
         MODEL.has(word) or word.isdigit() or (len(word) == 1 and word.isascii()) for word in extra
     )
-    return plain and name != ".hat" and not ACTUAL.within(name)  # .hat is leverage, in R's broom
+    return (
+        plain and name != ".hat" and not ACTUAL.within(name) and not ERROR.within(name)
+    )  # .hat is leverage, in R's broom
 
 
 def is_identifier(name: str) -> bool:
@@ -184,7 +194,7 @@ def is_identifier(name: str) -> bool:
 
 def is_edge(name: str, actual: str = "") -> bool:
     """Whether the name, beyond what it shares with the actual's, is that of an interval's edge."""
-    return any(map(EDGE.has, subject(name) - subject(actual)))
+    return any(map(EDGE.has, set(_words(name)) - set(_words(actual))))
 
 
 def is_quantile(name: str) -> bool:

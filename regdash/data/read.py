@@ -94,7 +94,10 @@ def _table(name: str, frame: pd.DataFrame, account: Account) -> Table:
 
 
 def _as_utf8(data: bytes) -> bytes:
-    match = from_bytes(data, cp_isolation=_ENCODINGS, preemptive_behaviour=False).best()
+    # Numbers and signs score as "messy" text in any encoding, hence the lenient threshold.
+    match = from_bytes(
+        data, threshold=0.5, cp_isolation=_ENCODINGS, preemptive_behaviour=False
+    ).best()
     if match is None:
         raise InputError(_NOT_A_TABLE)
     text = match.output()

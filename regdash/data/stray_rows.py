@@ -43,7 +43,7 @@ def stray_rows(
         for cause, positions in causes.items():
             stray[positions] = True
             account.leave_out(cause, frame.index[sorted(positions)])
-    totals = total_rows(frame, list(numbers.values()), numberless)
+    totals = total_rows(frame, list(numbers.values()), numberless, account)
     stray[totals] = True
     account.leave_out("a total or other summary of the rows", frame.index[totals])
     return stray

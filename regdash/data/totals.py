@@ -4,6 +4,8 @@ import numpy as np
 import pandas as pd
 
 from regdash.data.numbers import matching
+from regdash.data.table import Account
+from regdash.formatting import places
 from regdash.metrics.pairs import Floats, Mask
 
 _WORDS = (
@@ -15,7 +17,9 @@ _LABEL = rf"(?i:(?:{_WORDS})(?:\W.{{0,30}})?|.{{1,30}} (?:(?:sub)?total|ergebnis
 _MOST_SUMMARIES = 20_000
 
 
-def total_rows(frame: pd.DataFrame, numbers: list[Floats], numberless: Mask) -> list[int]:
+def total_rows(
+    frame: pd.DataFrame, numbers: list[Floats], numberless: Mask, account: Account
+) -> list[int]:
     if not numbers or len(frame) < 3:
         return []
     labels = [frame[name] for name in frame.columns[:4] if frame[name].dtype.kind == "O"][:2]
@@ -40,7 +44,15 @@ def total_rows(frame: pd.DataFrame, numbers: list[Floats], numberless: Mask) -> 
         if agreeing >= max(min(2, filled), filled / 2):
             totals.append(row)
     # A few matches among many such labels are chance: "Max" may be somebody's name.
-    return totals if len(totals) >= len(candidates) / 2 or len(candidates) < 6 else []
+    if len(candidates) >= 6 and len(totals) < len(candidates) / 2:
+        return []
+    last_ordinary = len(frame) - 1 - int(np.argmax(ordinary[::-1]))
+    if unproven := [row for row in candidates if row > last_ordinary and row not in totals]:
+        account.doubts.append(
+            f"The label on {places(account.row_word, frame.index[unproven])} suggests a summary, "
+            "but the numbers do not match one, so it counts as data. If it is not, set it aside."
+        )
+    return totals
 
 
 def _has_label(column: pd.Series) -> Mask:

@@ -16,8 +16,8 @@ def verdict(
     if problems and problems[0].id in ("placeholders", "scale_mismatch"):
         return f"These scores cannot be trusted yet: {problems[0].summary}."
     mae, r2 = scores["mae"].value, scores["r2"].value
-    if mae == 0:
-        return f"{subject} match the actual values exactly."
+    if mae == 0 or r2 == 1:
+        return f"{subject} match the actual values {'exactly' if mae == 0 else 'but for rounding'}."
     quality = f"{subject} miss by {brief(mae)} on average"
     if r2 is not None and not (problems and problems[0].id == "baseline"):
         if r2 > 0:
@@ -25,8 +25,9 @@ def verdict(
         else:
             quality += f" and do {'worse' if r2 < -0.005 else 'no better'} than predicting the mean"
     if problems:
-        lead = f"the largest of {len(problems)} problems is that" if problems[1:] else "but"
-        return f"{quality}{';' if problems[1:] else ','} {lead} {problems[0].summary}."
+        lead = ", but" if (r2 or 0) > 0 and problems[0].id != "baseline" else ":"
+        lead = f"; the largest of {len(problems)} problems is that" if problems[1:] else lead
+        return f"{quality}{lead} {problems[0].summary}."
     status = {finding.id: finding.status for finding in findings}
     if status["bias"] == status["baseline"] == "not_checked":
         few = rows < MIN_ROWS

@@ -107,6 +107,10 @@ LAYOUTS = {
     ",1290.75,1241.5\n",
     "subtotal and mean": "n,actual,predicted\na,10.5,11\nb,-20,-19.5\nSubtotal,-9.5,-8.5\n"
     "c,1300.25,1250\nMean,430.25,413.83\n",
+    "pivot table": "n,actual,predicted\na,10.5,11\nb,-20,-19.5\nA Total,-9.5,-8.5\nc,1300.25,1250\n"
+    "B Total,1300.25,1250\nGrand Total,1290.75,1241.5\nMax,1300.25,1250\n",
+    "units in cells": "actual,predicted\n" + ROWS.replace(",", " kg,").replace("\n", " kg\n"),
+    "aligned, names of two words": FRAME.add_suffix(" value").to_string(index=False),
     "a firm called Total": "n,actual,predicted\na,10.5,11\nb,-20,-19.5\nTotal,1300.25,1250\n",
     "cell of several lines": 'n,actual,predicted\n"a,\nb",10.5,11\n5" '
     "pipe,-20,-19.5\nc,1300.25,1250\n",
@@ -314,3 +318,18 @@ def test_random_tables_in_random_dialects_read_back(seed):
     )
     pairs = regdash.analyze(pick(bytes, gzip.compress)(data)).datasets[0].pairs
     np.testing.assert_array_equal(np.column_stack([pairs.actual, pairs.predicted]), values)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
+@pytest.mark.parametrize("rows", [4, 60, 900])
+@pytest.mark.parametrize("line", ["£{0}.50,£{1}.25", "{0},50 €;{1},25 €"])
+def test_currency_signs_in_any_encoding(line, rows, encoding):
+    text = ("actual;predicted" if ";" in line else "actual,predicted") + "\n"
+    text += "\n".join(line.format(k + 10, k + 11) for k in range(rows))
+    assert (
+        regdash.analyze(text.encode(encoding)).datasets[0].pairs.residual.tolist() == [-0.75] * rows
+    )
+
+
+def test_a_short_row_is_a_doubt():
+    assert "(line 3)" in read("id,actual,pred,z\n1,10,11,5\n2,13,5\n3,9,9,5\n").account.doubts[0]

@@ -52,6 +52,17 @@ def table(header):
         "=actual,~pred,<pred_q10,>pred_q90,-abs_err,>actual_lag1",
         "=loss_actual,~loss_pred",
         "?x,?y,=measured,~calc",
+        "#Obs,=weight,*height,~Predicted,-Residual",
+        "*real_estate_tax,=price,~prediction",
+        "=sales,~forecast,#forecast_month,-pred_minus_true",
+        "=Ist,~Prognose,<Prognose unten,>Prognose oben",
+        "=y,~pred_mse,~pred_mae,~pred_quantile",
+        "=y,~ridge_0.1,~ridge_10",
+        "=y,~pred_rf,~TabPFN",
+        "=High,~Predicted_High",
+        "=Actual Q4,~Forecast Q4",
+        "=actual,~p50,<p10,>p90",
+        "=output,?input,~prediction",
         "=true,~forecast,~baseline_ma3,?temperature",
     ],
 )
@@ -172,3 +183,19 @@ def test_a_second_file_is_joined_and_its_faults_reported():
         "not used (row 6)",
     ):
         assert report in notes
+
+
+def test_targets_are_paired_by_the_data_where_names_do_not_tell():
+    frame = table("=actualtemp,~predictedtemp").join(
+        table("=actualrain,~predictedrain")[::-1].reset_index(drop=True)
+    )
+    assert regdash.analyze(frame, actual="actualrain").settings.predicted == ("predictedrain",)
+
+
+def test_two_columns_can_name_a_series():
+    frame = table("=actual,~pred").assign(
+        date=list(pd.date_range("2024", periods=30)) * 4,
+        store=np.repeat([*"abab"], 30),
+        item=np.repeat([*"xxyy"], 30),
+    )
+    assert list(regdash.analyze(frame).models[0].over_time.series).count("a / y") == 1

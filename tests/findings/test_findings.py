@@ -107,3 +107,28 @@ def test_tolerance_forgives_binary_rounding():
     )
     assert residuals.share_within(0.1, False) == pytest.approx(2 / 3)
     assert residuals.share_within(0.2, True) == 1
+
+
+def test_errors_in_proportion_to_the_values_are_neither_outliers_nor_drift():
+    rng = np.random.default_rng(0)
+    prices, trend = rng.lognormal(12, 1, 1000), np.linspace(100, 300, 1000)
+    assert not shown(
+        pd.DataFrame({"actual": prices * rng.lognormal(-0.125, 0.5, 1000), "predicted": prices})
+    )
+    growing = {
+        "actual": trend * rng.normal(1, 0.05, 1000),
+        "predicted": trend,
+        "t": np.arange(1000),
+    }
+    assert not shown(pd.DataFrame(growing))
+
+
+def test_a_crowd_of_outliers_is_found_whatever_its_size(frame):
+    frame.loc[:36, "actual"] += 40
+    assert len(shown(frame)["outliers"].rows) == 37
+
+
+def test_a_weekday_can_be_a_weak_segment(frame):
+    frame["date"] = pd.date_range("2024", periods=len(frame))
+    frame["actual"] += 3 * (frame.date.dt.day_of_week == 5)
+    assert "weekday of date = Saturday" in shown(frame)["weak_segment"].headline
