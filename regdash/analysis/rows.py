@@ -31,7 +31,9 @@ class Order:
         if not time:
             return None
         values = axis_values(table, time)
-        stamp, times = ranks(np.where(np.isfinite(values), values, np.nan))
+        stamp, times = ranks(
+            np.where(np.isinf(values), np.nan, values) if np.isinf(values).any() else values
+        )
         series = table.joint_codes(self.settings.series) if self.settings.series else None
         timeline = Timeline(stamp, times, time in table.date_columns, series)
         if not len(times) or not (cutoff := self.settings.cutoff):

@@ -1,5 +1,7 @@
 """A table, its column roles, and the models scored on it."""
 
+import os
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from typing import Any
 
@@ -11,9 +13,11 @@ from regdash.data.settings import Settings
 from regdash.data.table import Table
 from regdash.formatting import counted, listed, quoted
 from regdash.memo import lazy, remembered
-from regdash.metrics import METRICS
+from regdash.metrics import METRICS, terms
 from regdash.stats import comparison
 from regdash.stats.comparison import Comparison, Duel, Entrant, Leaderboard
+
+_ROWS_WORTH_THREADS = 200_000
 
 
 class Analysis:
@@ -115,6 +119,16 @@ class Analysis:
     @remembered
     def duel(self, a: str, b: str) -> Duel:
         return comparison.duel(self._entrants[a], self._entrants[b])
+
+    def compute_ahead(self) -> None:
+        """Work out the metrics and findings on all cores, for a caller that wants them all."""
+        if len(self.table) < _ROWS_WORTH_THREADS:
+            return
+        for model in self.models:
+            model.rows.held_out.pairs.means([terms.squared_error, terms.actual_spread])
+        jobs = [(model, result) for model in self.models for result in ("findings", "metrics")]
+        with ThreadPoolExecutor(min(4, os.cpu_count() or 1)) as pool:
+            list(pool.map(lambda job: getattr(*job), jobs))
 
     def to_dict(self) -> dict[str, Any]:
         """All results as plain data that is valid, strict JSON."""

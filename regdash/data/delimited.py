@@ -93,6 +93,6 @@ def _column_types(cells: np.ndarray, decimal: str | None) -> list[str | None]:
         axis=0
     )
     return [
-        None if is_number else "category" if len(set(column)) <= len(column) / 4 else "str"
+        None if is_number else "category" if len(set(column)) < 0.95 * len(column) else "str"
         for is_number, column in zip(numeric, cells.T, strict=True)
     ]

@@ -49,7 +49,8 @@ _UNDRESSING = (
     (" ", r"^([-+])\s+", r"\1"),
     ("dD", r"^([-+]?\d*\.\d+)[dD]([-+]?\d+)$", r"\1e\2"),
 )
-_UNIT_AFTER = r"^(?P<number>.*\d)\s*(?P<unit>[^\d\s.,:;)\]-][^\d]{0,11}[23]?)$"
+_ANY_UNIT = r"[^\d\s.,:;)\]-][^\d\s]{0,9}[23]?"
+_UNIT_AFTER = rf"^(?P<number>.*\d)\s*(?P<unit>{_ANY_UNIT})$"
 
 
 @dataclass(frozen=True, eq=False)
@@ -95,9 +96,9 @@ def looks_numeric(cells: Any) -> Mask:
 
 def may_hold_numbers(cells: Any) -> bool:
     """A quick look at some of a column's cells, to spare text columns the full reading."""
-    return bool(
-        looks_numeric(cells).any() or matching(cells, r"[-+]?[\d., ]*\d\D{0,13}[23]?").any()
-    )
+    found = looks_numeric(cells) | matching(cells, rf"[-+]?[\d., ]*\d ?{_ANY_UNIT}")
+    filled = ~pc.is_in(_strings(cells), pa.array(MISSING_WORDS, pa.large_string())).to_numpy(False)
+    return bool(found.any() and found.sum() >= 0.3 * filled.sum())
 
 
 def parse_numbers(cells: Any, decimal: str | None, *, forced: bool = False) -> Numbers:

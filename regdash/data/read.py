@@ -23,7 +23,7 @@ from regdash.errors import InputError
 from regdash.formatting import quoted
 
 # What spreadsheets and scripts save in. A table has too few words to choose among all there are.
-_ENCODINGS = ["ascii", "utf_8", "utf_16", "utf_32", "cp1252", "cp1251", "gb18030", "cp932", "cp949"]
+_ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252", "cp1251", "gb18030", "cp932", "cp949"]
 # Any comment lines or Markdown fence, then the start of an object or of a list of rows.
 _JSON = re.compile(rb'(?:\s*+(?:#|//|```).*+)*+\s*+(\{\s*["}]|\[\s*(?:[{\]]|\[\s*(?:"|[^\]]*,)))')
 _NOT_A_TABLE = (
@@ -100,7 +100,7 @@ def _as_utf8(data: bytes) -> bytes:
     ).best()
     if match is None:
         raise InputError(_NOT_A_TABLE)
-    text = match.output()
+    text = data if match.encoding == "utf_8" and not match.bom else match.output()
     if not re.search(rb"\S", text):
         raise InputError("The file is empty. Choose one with actual and predicted values.")
     if text.startswith(b"%PDF") or len(re.findall(rb"[\0-\x08]", text[:4000])) > max(

@@ -55,14 +55,22 @@ def guess_series(table: Table, keys: list[str], taken: set[str]) -> tuple[str, .
         for name in table.columns
         if name not in taken
         and (name in table.text_columns or names.SERIES.within(name) or names.is_identifier(name))
-        and not (len(opening) == len(table) and opening[name].is_unique)
     ]
-    labels = sorted(labels, key=lambda name: not names.SERIES.within(name))[:6]
+    labels = sorted(labels, key=lambda name: not names.SERIES.within(name))[:10]
+    labels = [name for name in labels if _repeats(table.frame[name])][:6]
     for series in (*combinations(labels, 1), *combinations(labels, 2)):
         separates = not opening.duplicated([*keys, *series]).any()
         if separates and table.joint_codes(series).max() < len(table) / 1.5:
             return series
     return ()
+
+
+def _repeats(column: pd.Series) -> bool:
+    """Whether values come again, unlike ids; judged on the first few without counting them all."""
+    opening, column = column.iloc[:200], column.iloc[:300_000]
+    if not opening.is_unique:
+        return True
+    return not column.is_monotonic_increasing and column.isin(opening).sum() >= 1.5 * len(opening)
 
 
 def guess_model_column(table: Table, actual: str, predicted: str) -> str | None:

@@ -9,7 +9,7 @@ from regdash.formatting import brief, counted, percent
 from regdash.metrics.pairs import Floats, Pairs
 from regdash.stats.drift import PERIODS, Change, strongest_change
 from regdash.stats.sampling import MIN_PERIODS
-from regdash.stats.timeline import Timeline, skill_against
+from regdash.stats.timeline import Timeline, skill_against, totals_by_code
 
 MIN_AUTOCORRELATION = 0.2
 MIN_GROWTH = 1.4
@@ -19,10 +19,8 @@ def untimed(case: Case) -> str | None:
     """Why the checks over time cannot run, if they cannot."""
     if case.timeline is None:
         return "It takes a time column."
-    if (
-        np.count_nonzero(np.bincount(case.timeline.periods(PERIODS) + 1)[1:]) < MIN_PERIODS
-        or len(case.sample) < 20
-    ):
+    periods = totals_by_code(case.timeline.periods(PERIODS), PERIODS)[0]
+    if np.count_nonzero(periods) < MIN_PERIODS or len(case.sample) < 20:
         return f"It takes 20 rows at {MIN_PERIODS} or more times."
     return None
 
@@ -58,12 +56,11 @@ def lagging(case: Case, timeline: Timeline) -> Finding:
 def drift(case: Case, timeline: Timeline, residual: Floats) -> tuple[Finding, Floats]:
     """Takes residuals in units of the RMSE, and also returns them less any drifting bias."""
     rmse, weight = case.calibration.rmse, case.pairs.relative_weight
-    periods = timeline.periods(PERIODS).astype(np.intp) + 1
-    sizes = np.bincount(periods, weight).astype(float)
-    used = np.flatnonzero(sizes[1:]) + 1
+    periods = timeline.periods(PERIODS)
+    used = np.flatnonzero(totals_by_code(periods, PERIODS)[0])
 
     def change_in(values: Floats) -> Change:
-        sums = np.bincount(periods, values if weight is None else values * weight)
+        sizes, sums = totals_by_code(periods, PERIODS, values, weight)
         return strongest_change(sums[used] / sizes[used], sizes[used])
 
     def in_step_with_values(growth: Change) -> bool:
@@ -96,7 +93,7 @@ def drift(case: Case, timeline: Timeline, residual: Floats) -> tuple[Finding, Fl
 
     shift = change_in(residual)
     if shift.p_value < ALPHA and shift.variance >= MIN_SHARE:
-        path = np.zeros(len(sizes))
+        path = np.zeros(PERIODS + 1)  # the last is for rows without a time
         path[used] = shift.path
         early, late = (
             f"{brief(abs(end) * rmse)} {direction(end)}" for end in (shift.early, shift.late)

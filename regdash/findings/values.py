@@ -214,7 +214,7 @@ def outliers(case: Case) -> tuple[Finding, Integers]:
     share = float(error_shares(pairs, rows).sum())
     apart = share >= max(MIN_OUTLIER_SHARE, 4 * len(rows) / len(pairs))
     if not apart:
-        rows = costliest(pairs, max(1, len(pairs) // 100))
+        rows = costliest(pairs, int(np.clip(len(pairs) // 100, 1, 1000)))
         share = float(error_shares(pairs, rows).sum())
         if share < 0.5:
             return Finding("outliers", "ok", "No error stands apart from the rest."), none

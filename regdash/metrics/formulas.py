@@ -12,7 +12,7 @@ import numpy as np
 
 from regdash.formatting import counted
 from regdash.metrics import terms
-from regdash.metrics.pairs import Pairs, Term, quantiles
+from regdash.metrics.pairs import Pairs, Term
 
 Reason = Callable[[Pairs], str | None]
 
@@ -143,7 +143,7 @@ CORRELATION = Formula(
 )
 RMSLE = Formula((terms.squared_log1p_error,), lambda p, mean: mean**0.5, _values_at_or_below(-1))
 RMSLE_PLAIN = Formula((terms.squared_log_error,), RMSLE.combine, _values_at_or_below(0))
-MEDIAN_AE = Formula((), lambda p: quantiles(np.abs(p.residual), p.weight, [0.5])[0])
+MEDIAN_AE = Formula((), lambda p: p.ordered_misses.quantiles([0.5])[0])
 MAX_ERROR = Formula((), lambda p: max(abs(p.residual.max()), abs(p.residual.min())))
 MASE = Formula(
     (terms.absolute_error, terms.naive_error, terms.has_previous),

@@ -35,18 +35,23 @@ def in_units(values: Floats, unit: float) -> Floats:
     return values if unit == 1 else values / unit
 
 
-def quantiles(values: Floats, weight: Floats | None, levels: Sequence[float] | Floats) -> Floats:
-    """Weighted quantiles; a level that falls between two values gives their midpoint."""
-    if weight is None:
-        ordered = np.sort(values)
-        reach = np.asarray(levels) * len(values)
-        sides = np.array([np.ceil(reach) - 1, np.floor(reach)]).astype(np.intp)
-    else:
-        order = np.argsort(values)
-        ordered, running = values[order], np.cumsum(weight[order])
-        reach = np.asarray(levels) * running[-1]
-        sides = np.searchsorted(running, [reach * (1 - 1e-12), reach * (1 + 1e-12)])
-    return (ordered[sides.clip(0, len(values) - 1)] / 2).sum(axis=0)
+class Ordered:
+    """Values in order, for weighted quantiles. Takes the array over, and sorts it in place."""
+
+    def __init__(self, values: Floats, weight: Floats | None) -> None:
+        self._running = None if weight is None else np.cumsum(weight[np.argsort(values)])
+        values.sort()
+        self._values = values
+
+    def quantiles(self, levels: Sequence[float] | Floats) -> Floats:
+        """A level that falls between two values gives their midpoint."""
+        if self._running is None:
+            reach = np.asarray(levels) * len(self._values)
+            sides = np.array([np.ceil(reach) - 1, np.floor(reach)]).astype(np.intp)
+        else:
+            reach = np.asarray(levels) * self._running[-1]
+            sides = np.searchsorted(self._running, [reach * (1 - 1e-12), reach * (1 + 1e-12)])
+        return (self._values[sides.clip(0, len(self._values) - 1)] / 2).sum(axis=0)
 
 
 @dataclass(frozen=True, eq=False)
@@ -72,6 +77,10 @@ class Pairs:
     def residual(self) -> Floats:
         """Actual minus predicted: positive where the prediction was too low."""
         return self.actual - self.predicted
+
+    @lazy
+    def ordered_misses(self) -> Ordered:
+        return Ordered(np.abs(self.residual), self.weight)
 
     @lazy
     def actual_range(self) -> tuple[float, float]:

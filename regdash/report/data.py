@@ -23,6 +23,7 @@ def as_json(analysis: Analysis) -> str:
 
 
 def as_dict(analysis: Analysis) -> Json:
+    analysis.compute_ahead()
     settings, account = analysis.settings, analysis.table.account
     return _plain(
         {

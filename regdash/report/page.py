@@ -89,6 +89,7 @@ def _further_charts(model: ModelAnalysis) -> list[Chart | None]:
 
 
 def as_html(analysis: Analysis) -> Html:
+    analysis.compute_ahead()
     several, figures = len(analysis.models) > 1, _Figures()
     order = (
         [*analysis.leaderboard.scores, *analysis.leaderboard.unranked]

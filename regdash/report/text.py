@@ -27,6 +27,7 @@ def _section(section: sections.Section) -> str:
 
 
 def as_text(analysis: Analysis) -> str:
+    analysis.compute_ahead()
     parts = [f"regdash report on {analysis.table.name}"]
     parts += [_wrapped(said, "! ") for said in (*cards.restrictions(analysis), *analysis.doubts)]
     if len(analysis.models) > 1:

@@ -130,19 +130,18 @@ def cloud(x: Floats, y: Floats, x_axis: Axis, y_axis: Axis, worst: Integers) -> 
 
 
 def largest(values: Floats, count: int) -> Integers:
-    """The positions of the `count` largest values, largest first."""
-    candidates = np.arange(len(values)) if len(values) < 50_000 else None
-    if candidates is None:
-        # A floor that enough values are sure to reach spares partitioning all of them.
-        some = values[:: max(1, len(values) // max(20_000, 4 * count))]
-        floor = np.partition(some, -min(count, len(some)))[-min(count, len(some))]
-        above = np.flatnonzero(values > floor)
-        candidates = (
-            above
-            if len(above) >= count
-            else np.append(above, np.flatnonzero(values == floor)[:count])
-        )
-    return candidates[np.argsort(-values[candidates], kind="stable")[:count]]
+    """The positions of the `count` largest values, largest first; among equals, the earliest."""
+    if not 0 < count < len(values):
+        return np.argsort(-values, kind="stable")[:count]
+    # A floor that enough values are sure to reach spares partitioning all of them.
+    some = values[:: max(1, len(values) // max(50_000, 4 * count))]
+    floor = np.partition(some, -count)[-count]
+    rows = np.flatnonzero(values > floor)
+    if len(rows) < count:
+        rows = np.append(rows, np.flatnonzero(values == floor)[: count - len(rows)])
+    elif len(rows) > count:
+        rows = rows[values[rows] >= np.partition(values[rows], -count)[-count]]
+    return rows[np.argsort(-values[rows], kind="stable")[:count]]
 
 
 @dataclass(frozen=True, eq=False)

@@ -17,7 +17,6 @@ from regdash.stats.sampling import Sample, spread_over
 class Group:
     code: int
     rows: int
-    weight: float
     estimates: dict[str, Estimate]
     squared_error_share: float
     centre: float
@@ -26,11 +25,16 @@ class Group:
 
 def members(codes: Integers) -> Iterator[tuple[int, Integers]]:
     """The rows of each code from 0 up; rows coded -1 belong to none."""
-    small = codes.astype(np.int16 if codes.max(initial=0) > 126 else np.int8, copy=False)
-    order = np.argsort(small, kind="stable")  # a radix sort, for such small integers
-    ends = np.searchsorted(small[order], np.arange(-1, int(small.max(initial=0)) + 1), "right")
-    for code in np.flatnonzero(np.diff(ends)):
-        yield int(code), order[ends[code] : ends[code + 1]]
+    count = int(codes.max(initial=0)) + 1
+    small = codes.astype(np.int16 if count > 127 else np.int8, copy=False)
+    parts: list[list[Integers]] = [[] for _ in range(count)]
+    for rows in blocks(len(small), 2**17):
+        order = np.argsort(small[rows], kind="stable")  # a radix sort, for such small integers
+        ends = np.searchsorted(small[rows][order], np.arange(-1, count, dtype=small.dtype), "right")
+        order += rows.start
+        for code in np.flatnonzero(np.diff(ends)):
+            parts[code].append(order[ends[code] : ends[code + 1]])
+    return ((code, np.concatenate(found)) for code, found in enumerate(parts) if found)
 
 
 def by_group(
@@ -52,9 +56,7 @@ def by_group(
         ratio = pairs.error_unit / whole.error_unit
         own = pairs.mean(terms.squared_error) * pairs.total_weight * ratio * ratio
         centre = 0 if along is None else pairs.average(along[rows])
-        groups.append(
-            Group(code, len(rows), pairs.total_weight, found, own / total if total else 0, centre)
-        )
+        groups.append(Group(code, len(rows), found, own / total if total else 0, centre))
     return groups
 
 

@@ -9,7 +9,7 @@ import numpy as np
 from regdash.metrics import METRICS, Metric, terms
 from regdash.metrics.formulas import Estimate, Formula
 from regdash.metrics.functions import evaluate
-from regdash.metrics.pairs import Block, Floats, Pairs, Term, quantiles
+from regdash.metrics.pairs import Block, Floats, Pairs, Term
 from regdash.stats.sampling import CONFIDENCE, Covariance, Sample, StandardError
 
 DOMINATED = "No interval: a few rows decide this number."
@@ -125,11 +125,10 @@ def _with_interval(metric: Metric, found: Estimate, error: StandardError, alpha:
 
 def _median_interval(sample: Sample, found: Estimate, alpha: float) -> Estimate:
     """Woodruff's method: an interval for the share of rows below the median, read back."""
-    pairs, misses = sample.pairs, np.abs(sample.pairs.residual)
-    below = misses <= found.value
+    pairs, median = sample.pairs, found.value or 0
+    below = (pairs.residual <= median) & (pairs.residual >= -median)
     share = pairs.average(below)
     error = sample.sampling.covariance(lambda rows: [below[rows] - share]).error()
-    low, high = quantiles(
-        misses, pairs.weight, 0.5 + np.array([-1, 1]) * min(error.margin(alpha), 0.5)
-    )
+    reach = min(error.margin(alpha), 0.5)
+    low, high = pairs.ordered_misses.quantiles([0.5 - reach, 0.5 + reach])
     return replace(found, low=float(low), high=float(high), method=error.method)

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from regdash.metrics.pairs import Floats
-from regdash.stats.groups import by_group
 from regdash.stats.sampling import Sample
-from regdash.stats.timeline import Timeline
+from regdash.stats.timeline import Timeline, totals_by_code
 
 BUCKETS = 700
+PERIODS = 200
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,13 +23,9 @@ class Path:
 
 def path(timeline: Timeline, values: Floats) -> Path:
     """The mean at each time. A long line keeps the highest and lowest point of each stretch."""
-    stamp = timeline.stamp + 1
-    counts = np.bincount(stamp)[1:]
+    counts, sums = timeline.totals(values)
     present = np.flatnonzero(counts)
-    times, means = (
-        timeline.times[present],
-        np.bincount(stamp, values)[1:][present] / counts[present],
-    )
+    times, means = timeline.times[present], sums[present] / counts[present]
     gaps = np.flatnonzero(
         np.diff(times) > max(5 * timeline.step, np.ptp(times) / 50 if len(times) else 0)
     )
@@ -60,17 +56,14 @@ class Rolling:
 
 def rolling(sample: Sample, timeline: Timeline) -> Rolling:
     """MAE and bias in a centred window a tenth as long as the whole."""
-    groups = by_group(
-        sample, timeline.periods(200), ["mae", "bias"], timeline.values, intervals=False
+    pairs, count = sample.pairs, min(PERIODS, len(timeline.times))
+    periods = timeline.periods(count)
+    weight, errors = totals_by_code(periods, count, pairs.residual, pairs.relative_weight)
+    misses = totals_by_code(periods, count, np.abs(pairs.residual), pairs.relative_weight)[1]
+    window = np.ones(count // 20 * 2 + 1)
+    weights, mae, bias = (
+        np.convolve(sums, window, "same")[weight > 0] for sums in (weight, misses, errors)
     )
-    if not groups:
-        return Rolling(np.empty(0), np.empty(0), np.empty(0), 0)
-    window = np.ones(len(groups) // 20 * 2 + 1)
-    weight = np.array([group.weight for group in groups])
-    mae, bias = (
-        np.convolve(weight * [group.estimates[key].value or 0 for group in groups], window, "same")
-        / np.convolve(weight, window, "same")
-        for key in ("mae", "bias")
-    )
-    stamps = round(len(window) * max(1, len(timeline.times) / 200))
-    return Rolling(np.array([group.centre for group in groups]), mae, bias, stamps)
+    middles = ((np.arange(count) + 0.5) * len(timeline.times) / count).astype(int)
+    stamps = round(len(window) * len(timeline.times) / count)
+    return Rolling(timeline.times[middles][weight > 0], mae / weights, bias / weights, stamps)

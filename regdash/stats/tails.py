@@ -6,7 +6,7 @@ import numpy as np
 from scipy import special
 
 from regdash.metrics import terms
-from regdash.metrics.pairs import Floats, Integers, Pairs, blocks, quantiles
+from regdash.metrics.pairs import Floats, Integers, Ordered, Pairs, blocks
 from regdash.stats.cloud import largest
 from regdash.stats.sampling import spread_over
 
@@ -95,9 +95,11 @@ def _count_apart(size: Floats, alpha: float) -> int:
         ranks = ranks[(ranks <= 10) | (ordered[ranks - 1] > 1.6 * ordered[ranks])]
         if not len(ranks):
             continue
-        excess = np.sqrt(ordered[: depth + 1]) - np.sqrt(ordered[depth])
+        excess = np.sqrt(ordered[: depth + 1])
+        excess -= excess[-1]
         # The total excess, with the suspects counted as no larger than the row after them.
-        total = np.cumsum(excess[::-1])[::-1][ranks] + ranks * excess[ranks]
+        top = np.cumsum(excess[: ranks[-1]][::-1])[::-1]
+        total = excess[ranks[-1] :].sum() + np.append(top, 0)[ranks] + ranks * excess[ranks]
         others = (depth - ranks).astype(float)
         with np.errstate(all="ignore"):
             by_gap = (1 + ranks * (excess[ranks - 1] - excess[ranks]) / total) ** -others
@@ -151,6 +153,7 @@ def tolerance_curve(pairs: Pairs, relative: bool = False) -> tuple[Floats, Float
     """Tolerances, and the share of rows within each."""
     steps = min(len(pairs), 200)
     shares = np.arange(1, steps + 1) / steps
-    sizes = quantiles(miss_sizes(pairs, relative), pairs.weight, shares - 1e-9)
+    ordered = Ordered(miss_sizes(pairs, True), pairs.weight) if relative else pairs.ordered_misses
+    sizes = ordered.quantiles(shares - 1e-9)
     finite = np.isfinite(sizes)
     return np.append(0, sizes[finite]), np.append(0, shares[finite])

@@ -6,8 +6,8 @@ import numpy as np
 import pandas as pd
 
 from regdash.memo import lazy, remembered
-from regdash.metrics.pairs import Floats, Integers, Pairs
-from regdash.stats.sampling import StandardError
+from regdash.metrics.pairs import Floats, Integers, Pairs, blocks
+from regdash.stats.sampling import StandardError, spread_over
 
 DAY = 86_400
 # A step between rows in seconds, and the number of steps in its usual season.
@@ -20,6 +20,21 @@ _SEASONS = (
     (30.4 * DAY, 12),
     (91.3 * DAY, 4),
 )
+
+
+def totals_by_code(
+    codes: Integers, count: int, values: Floats | None = None, weight: Floats | None = None
+) -> tuple[Floats, Floats]:
+    """For each code below `count`, its rows' total weight and weighted sum. Code -1 is skipped."""
+    sizes, sums = np.zeros((2, count + 1))
+    for rows in blocks(len(codes), max(65_536, 4 * count)):
+        index, shares = codes[rows].astype(np.intp) + 1, None if weight is None else weight[rows]
+        sizes += np.bincount(index, shares, count + 1)
+        if values is not None:
+            sums += np.bincount(
+                index, values[rows] if shares is None else values[rows] * shares, count + 1
+            )
+    return sizes[1:], sums[1:]
 
 
 def ranks(values: Floats) -> tuple[Integers, Floats]:
@@ -87,20 +102,26 @@ class Timeline:
     def _cells(self) -> tuple[Integers, Integers, Integers]:
         """Each row's cell (one series at one time), and the cells' sorted keys and stamps."""
         span = int(self._slots[-1]) + 10_000
-        timed = self.stamp >= 0
         if self.series is None:
-            present = np.bincount(self.stamp[timed], minlength=len(self.times)) > 0
-            cell = np.append(np.cumsum(present) - 1, -1)[self.stamp]
+            present = self.totals()[0] > 0
+            cell = (
+                self.stamp if present.all() else np.append(np.cumsum(present) - 1, -1)[self.stamp]
+            )
             return cell, self._slots[present], np.flatnonzero(present)
         key = (self.series.astype(np.int64) + 1) * span + self._slots[self.stamp]
-        cell, keys = ranks(np.where(timed, key, np.nan))
+        cell, keys = ranks(np.where(self.stamp >= 0, key, np.nan))
         stamps = np.empty(len(keys) + 1, np.int32)
         stamps[cell] = self.stamp
         return cell, keys.astype(np.int64), stamps[:-1]
 
+    def totals(self, values: Floats | None = None) -> tuple[Floats, Floats]:
+        """The number of rows at each time, and the sum of their values."""
+        return totals_by_code(self.stamp, len(self.times), values)
+
     def _per_cell(self, values: Floats) -> Floats:
-        cell = self._cells[0] + 1
-        return np.bincount(cell, values)[1:] / np.bincount(cell)[1:]
+        cell, keys, _ = self._cells
+        counts, sums = totals_by_code(cell, len(keys), values)
+        return sums / counts
 
     def _earlier(self, lag: int) -> Integers:
         """For each cell, the one `lag` steps before it in its series, or -1."""
@@ -121,7 +142,9 @@ class Timeline:
         actual = np.full(len(keys) + 1, np.nan)
         actual[cell] = pairs.actual
         actual[-1] = np.nan
-        if not len(keys) or np.mean((actual[cell] != pairs.actual) & (cell >= 0)) > 0.01:
+        some = spread_over(len(cell), 20_000)
+        clashing = (actual[cell[some]] != pairs.actual[some]) & (cell[some] >= 0)
+        if not len(keys) or clashing.mean() > 0.01:
             return None
         if lag is None:
             series = keys - self._slots[stamps]
@@ -159,6 +182,7 @@ class Timeline:
             )
         return results
 
+    @remembered
     def periods(self, count: int) -> Integers:
         """Cut time into at most `count` spans with equal numbers of time stamps."""
         spans = np.arange(len(self.times)) * min(count, len(self.times)) // max(len(self.times), 1)

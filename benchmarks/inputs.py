@@ -1,0 +1,93 @@
+"""The files that the benchmarks time, made on demand in a temporary folder."""
+
+import tempfile
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+FOLDER = Path(tempfile.gettempdir()) / "regdash-benchmarks"
+
+
+def plain(rows, rng):
+    """An id, a date, a category, a feature, actual and predicted."""
+    predicted = rng.normal(100, 15, rows)
+    days = pd.date_range("2021", periods=1000).strftime("%Y-%m-%d")
+    return pd.DataFrame(
+        {
+            "id": np.arange(rows),
+            "date": pd.Categorical.from_codes(rng.integers(0, 1000, rows), days),
+            "region": pd.Categorical.from_codes(rng.integers(0, 4, rows), list("NESW")),
+            "size": rng.lognormal(4, 0.5, rows).round(1),
+            "actual": (predicted + 4 * rng.standard_t(5, rows)).round(3),
+            "predicted": predicted.round(3),
+        }
+    )
+
+
+def columns(count):
+    def make(rows, rng):
+        features = pd.DataFrame(rng.normal(size=(rows, count - 6)).round(3)).add_prefix("x")
+        return plain(rows, rng).join(features)
+
+    return make
+
+
+def models(count):
+    def make(rows, rng):
+        frame = plain(rows, rng)
+        rivals = {
+            f"predicted {k}": (frame.predicted + rng.normal(0, k / 4, rows)).round(3)
+            for k in range(2, count + 1)
+        }
+        return frame.assign(**rivals)
+
+    return make
+
+
+def text_heavy(rows, rng):
+    words = pd.Series(["late, but whole", "Köln depot", 'said "fine"', "no answer at the door"])
+    remark = words.take(rng.integers(0, 4, rows)).reset_index(drop=True)
+    serial = pd.Series(rng.integers(0, 10**9, rows)).astype("str")
+    return plain(rows, rng).assign(
+        order="ord-" + serial, remark=remark + " ref " + serial, address=serial + " High Street"
+    )
+
+
+def many_series(rows, rng):
+    frame = plain(rows, rng)[["actual", "predicted"]]
+    hours = pd.date_range("2021", periods=200, freq="h").strftime("%Y-%m-%d %H:%M:%S")
+    return frame.assign(
+        ds=np.resize(hours, rows), unique_id="s" + pd.Series(np.arange(rows) // 200).astype("str")
+    )
+
+
+SHAPES = {
+    "plain": plain,
+    "two columns": lambda rows, rng: plain(rows, rng)[["actual", "predicted"]],
+    "decimal comma": plain,
+    "xlsx": plain,
+    "50 columns": columns(50),
+    "500 columns": columns(500),
+    "10 models": models(10),
+    "12 models": models(12),
+    "text-heavy": text_heavy,
+    "many series": many_series,
+}
+
+
+def file(shape, rows):
+    path = FOLDER / f"{shape.replace(' ', '-')}-{rows}.{'xlsx' if shape == 'xlsx' else 'csv'}"
+    if not path.exists():
+        FOLDER.mkdir(exist_ok=True)
+        frame, draft = SHAPES[shape](rows, np.random.default_rng(rows)), path.with_stem("draft")
+        if shape == "xlsx":
+            frame.to_excel(draft, index=False)
+        else:
+            frame.to_csv(
+                draft,
+                index=False,
+                **({"sep": ";", "decimal": ","} if shape == "decimal comma" else {}),
+            )
+        draft.rename(path)
+    return path
