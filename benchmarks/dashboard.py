@@ -9,24 +9,7 @@ from benchmarks.timing import heading, row, seconds
 
 HERE = Path(__file__).parent
 # Times are taken inside the page, from the user's event to the last change that it brings.
-_WATCH = """() => {
-    window.marks = {};
-    for (const type of ['change', 'click', 'keydown'])
-        document.addEventListener(type, () => marks.start ??= performance.now(), {capture: true, once: true});
-    const card = () => document.querySelector('[data-testid=stMetricValue]')?.textContent;
-    const charts = () => [...document.querySelectorAll('.js-plotly-plot')].slice(0, 3).map(c => c._fullData?.[0]);
-    const size = (trace) => trace && JSON.stringify([trace.x?.[0], trace.y?.[0], trace.z?.[40]?.[40]]);
-    const [oldCard, oldCharts] = [card(), charts().map(size)];
-    const app = document.querySelector('[data-testid=stApp]');
-    clearInterval(window.watcher);
-    window.watcher = setInterval(() => {
-        const now = performance.now(), drawn = charts().map(size);
-        if (card() && card() !== oldCard) marks.card ??= now;
-        if (marks.card && drawn.length === 3 && drawn.every((c, i) => c && c !== oldCharts[i])) marks.drawn ??= now;
-        if (app.dataset.testScriptState !== 'notRunning') marks.busy = true;
-        else if (marks.busy) Object.assign(marks, {busy: false, done: now});
-    }, 4);
-}"""
+_WATCH = (HERE / "watch.js").read_text()
 
 
 def timed(page, action, mark):

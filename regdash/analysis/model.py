@@ -91,6 +91,15 @@ class ModelAnalysis:
         subject = "On its own rows, the fit's predictions" if self.rows.fit else "The predictions"
         return verdict(self.estimates, self.findings, len(self), subject)
 
+    def compute_headlines(self) -> None:
+        """Work out what the cards and the main charts need, side by side."""
+        residuals = self.residuals
+
+        def clouds() -> object:
+            return residuals.against_actual(False, False), residuals.against_predicted(False, False)
+
+        self.rows.side_by_side([lambda: self.estimates, lambda: residuals.trend, clouds])
+
     @lazy
     def residuals(self) -> Residuals:
         return Residuals(self.rows)

@@ -1,13 +1,14 @@
 """One model's rows, joined up with the time, series and cluster columns."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
 
+from regdash.cores import threads
 from regdash.data import structure
-from regdash.data.conditions import axis_values
+from regdash.data.conditions import axis_values, on_number_line
 from regdash.data.dataset import Dataset
 from regdash.data.settings import Settings
 from regdash.data.table import Table
@@ -16,6 +17,8 @@ from regdash.metrics.pairs import Floats, Integers, Pairs
 from regdash.stats.fit import Fit, fit_linear
 from regdash.stats.sampling import MIN_CLUSTERS, MIN_PERIODS, Sample, Sampling
 from regdash.stats.timeline import Timeline, ranks
+
+_ROWS_WORTH_THREADS = 200_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,17 +33,15 @@ class Order:
         table, time = self.table, self.settings.time
         if not time:
             return None
-        values = axis_values(table, time)
-        stamp, times = ranks(
-            np.where(np.isinf(values), np.nan, values) if np.isinf(values).any() else values
-        )
+        stamp, distinct = ranks(table.frame[time].to_numpy())
+        times = on_number_line(pd.Series(distinct))
         series = table.joint_codes(self.settings.series) if self.settings.series else None
         timeline = Timeline(stamp, times, time in table.date_columns, series)
         if not len(times) or not (cutoff := self.settings.cutoff):
             return timeline if len(times) else None
         if structure.is_horizon(cutoff) or (cutoff in table.date_columns) != timeline.dated:
             return replace(timeline, horizon=axis_values(table, cutoff))
-        steps = np.round((values - axis_values(table, cutoff)) / timeline.step)
+        steps = np.round((timeline.values - axis_values(table, cutoff)) / timeline.step)
         return replace(timeline, horizon=steps, horizon_in_steps=True)
 
     @lazy
@@ -120,6 +121,13 @@ class ScoredRows:
             return self.sample
         pairs = self.dataset.pairs
         return Sample(Pairs(pairs.actual, self.fit.solved.held_out, pairs.weight), self.sampling)
+
+    def side_by_side(self, jobs: Sequence[Callable[[], object]]) -> None:
+        """Fill in remembered results on several cores, if there are rows enough to gain by it."""
+        if len(self.table) >= _ROWS_WORTH_THREADS:
+            _ = self.held_out.pairs.residual  # every job needs it, and would work it out again
+            with threads() as pool:
+                list(pool.map(lambda job: job(), jobs))
 
     def numbers(self, rows: Integers) -> Integers:
         """Where some of these rows stand in the source."""

@@ -1,8 +1,7 @@
 """A table, its column roles, and the models scored on it."""
 
-import os
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from regdash.analysis.model import ModelAnalysis
@@ -13,11 +12,9 @@ from regdash.data.settings import Settings
 from regdash.data.table import Table
 from regdash.formatting import counted, listed, quoted
 from regdash.memo import lazy, remembered
-from regdash.metrics import METRICS, terms
+from regdash.metrics import METRICS
 from regdash.stats import comparison
 from regdash.stats.comparison import Comparison, Duel, Entrant, Leaderboard
-
-_ROWS_WORTH_THREADS = 200_000
 
 
 class Analysis:
@@ -48,10 +45,14 @@ class Analysis:
     @lazy
     def best(self) -> ModelAnalysis:
         """The model with the lowest RMSE, on shared rows where they differ."""
+        if len(self.models) == 1:
+            return self.models[0]
         if len({len(model) for model in self.models}) > 1:
             return self[next(iter(self.leaderboard.scores))]
         rmse = METRICS["rmse"].formula
-        return min(self.models, key=lambda model: rmse.evaluate(model.rows.sample.pairs).value or 0)
+        return min(
+            self.models, key=lambda model: rmse.evaluate(model.rows.dataset.pairs).value or 0
+        )
 
     @lazy
     def with_all_rows(self) -> "Analysis | None":
@@ -122,13 +123,12 @@ class Analysis:
 
     def compute_ahead(self) -> None:
         """Work out the metrics and findings on all cores, for a caller that wants them all."""
-        if len(self.table) < _ROWS_WORTH_THREADS:
-            return
-        for model in self.models:
-            model.rows.held_out.pairs.means([terms.squared_error, terms.actual_spread])
-        jobs = [(model, result) for model in self.models for result in ("findings", "metrics")]
-        with ThreadPoolExecutor(min(4, os.cpu_count() or 1)) as pool:
-            list(pool.map(lambda job: getattr(*job), jobs))
+        jobs = [
+            partial(getattr, model, result)
+            for model in self.models
+            for result in ("findings", "metrics")
+        ]
+        self.models[0].rows.side_by_side(jobs)
 
     def to_dict(self) -> dict[str, Any]:
         """All results as plain data that is valid, strict JSON."""

@@ -1,36 +1,43 @@
 """Parse the rows of delimited text with pandas, in parallel pieces, keeping every line number."""
 
 import io
-import os
 import re
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from functools import partial
+from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
-from pandas.api.types import union_categoricals
+import pyarrow as pa
 
+from regdash.cores import threads
 from regdash.data.dialect import records
 from regdash.data.layout import COMMENT
 from regdash.data.limits import check_shape
 from regdash.data.numbers import MISSING_WORDS
-from regdash.data.table import Account, Progress, is_numeric
+from regdash.data.table import Account, Progress
 from regdash.errors import InputError
 from regdash.formatting import places
 from regdash.metrics.pairs import Integers, blocks
 
-PIECE_BYTES = 2**22
+PIECE_BYTES = 2**21
 PIECE_BYTES_PER_COLUMN = 40_000
 _END = "\x1e"
+
+
+Kind = Literal["numbers", "words", "text"]
+"""Words are text that pandas will see as text unaided, which it reads several times faster."""
 
 
 @dataclass(frozen=True)
 class BodyFormat:
     separator: str
     decimal: str
-    types: list[str | None]
-    """For each column a pandas type of text, or None for numbers."""
+    kinds: list[Kind]
+    repetitive: list[bool]
+    """Columns of text that are worth keeping as categories."""
+    padded: bool
+    """Spaces follow the separators."""
 
 
 @dataclass(frozen=True)
@@ -61,21 +68,19 @@ class _OpenQuote(InputError):
 def parse_body(
     data: bytes, first_line: int, form: BodyFormat, account: Account, progress: Progress
 ) -> pd.DataFrame:
-    spans = _spans(data, first_line, max(PIECE_BYTES, PIECE_BYTES_PER_COLUMN * len(form.types)))
-    check_shape(sum(span.lines for span in spans), len(form.types))
+    spans = _spans(data, first_line, max(PIECE_BYTES, PIECE_BYTES_PER_COLUMN * len(form.kinds)))
+    check_shape(sum(span.lines for span in spans), len(form.kinds))
     pieces = _parse_all(data, spans, form, progress)
     # Text far down a column of numbers: read the column as text, so that one rule covers it all.
-    types = [
-        kind or (None if all(is_numeric(piece.frame[column]) for piece in pieces) else "str")
-        for column, kind in enumerate(form.types)
-    ]
-    if types != form.types:
-        pieces = _parse_all(data, spans, replace(form, types=types), progress)
+    dtypes = zip(*(piece.frame.dtypes for piece in pieces), strict=True)
+    kinds = [_confirmed(kind, found) for kind, found in zip(form.kinds, dtypes, strict=True)]
+    if kinds != form.kinds:
+        pieces = _parse_all(data, spans, replace(form, kinds=kinds), progress)
 
     misshapen = np.concatenate([piece.misshapen for piece in pieces])
     if len(misshapen) > max(1, sum(len(piece.frame) for piece in pieces) / 4):
         raise InputError(
-            f"{len(misshapen):,} lines do not have the header's {len(types)} cells, starting with "
+            f"{len(misshapen):,} lines do not have the header's {len(kinds)} cells, starting with "
             f"line {misshapen[0]}. Put quotes around cells that hold the separator, or choose "
             "another separator."
         )
@@ -86,7 +91,12 @@ def parse_body(
             "read as "
             "if the last cells were blank; if an earlier one is missing, mend the file."
         )
-    return _joined([piece.frame for piece in pieces], types)
+    return _joined([piece.frame for piece in pieces], replace(form, kinds=kinds))
+
+
+def _confirmed(kind: Kind, dtypes: tuple[Any, ...]) -> Kind:
+    fits = (dtype.kind in "iuf" if kind == "numbers" else dtype == "str" for dtype in dtypes)
+    return kind if all(fits) else "text"
 
 
 def _spans(data: bytes, first_line: int, size: int) -> list[_Span]:
@@ -112,7 +122,7 @@ def _parse_all(
     data: bytes, spans: list[_Span], form: BodyFormat, progress: Progress
 ) -> list[_Piece]:
     pieces: list[_Piece] = []
-    pool = ThreadPoolExecutor(min(4, os.cpu_count() or 1))
+    pool = threads()
     try:
         futures = [pool.submit(partial(_parse, data, span, form)) for span in spans]
         carried: _Span | None = None
@@ -124,7 +134,7 @@ def _parse_all(
                 carried = None
             except _OpenQuote:
                 # The piece may just end inside a cell of several lines; the next one will tell.
-                if span.stop == spans[-1].stop or span.stop - span.start > 16 * PIECE_BYTES:
+                if span.stop == spans[-1].stop or span.stop - span.start > 8 * PIECE_BYTES:
                     raise
                 carried = span
             progress(span.stop / len(data))
@@ -134,7 +144,7 @@ def _parse_all(
 
 
 def _parse(data: bytes, span: _Span, form: BodyFormat) -> _Piece:
-    text, width = memoryview(data)[span.start : span.stop], len(form.types)
+    text, width = memoryview(data)[span.start : span.stop], len(form.kinds)
     opening = data[span.start : data.find(b"\n", span.start, span.stop) + 1 or span.stop]
     # pandas objects to surplus cells in every row but the first.
     if len(next(records(opening.decode().splitlines()[:1] or [""], form.separator))[1]) <= width:
@@ -151,16 +161,16 @@ def _parse(data: bytes, span: _Span, form: BodyFormat) -> _Piece:
 def _may_have_short_rows(data: bytes, span: _Span, form: BodyFormat, frame: pd.DataFrame) -> bool:
     if form.separator == " ":
         return bool(frame.iloc[:, -1].isna().any())
-    if form.types[-1] or not frame.iloc[:, -1].isna().any():
+    if form.kinds[-1] != "numbers" or not frame.iloc[:, -1].isna().any():
         return False
     return data.count(form.separator.encode(), span.start, span.stop) != span.lines * (
-        len(form.types) - 1
+        len(form.kinds) - 1
     )
 
 
 def _parse_irregular(text: memoryview, span: _Span, form: BodyFormat) -> _Piece:
     """Go through the records one by one first, for ragged rows and cells of several lines."""
-    lines, width = io.StringIO(str(text, "utf-8"), newline="").readlines(), len(form.types)
+    lines, width = io.StringIO(str(text, "utf-8"), newline="").readlines(), len(form.kinds)
     starts, fitting, short = list[int](), list[bool](), list[int]()
     for start, cells in records([*lines, _END], form.separator):
         if starts and start - starts[-1] > 1 and _swallowed(lines[starts[-1] : start], form):
@@ -169,7 +179,7 @@ def _parse_irregular(text: memoryview, span: _Span, form: BodyFormat) -> _Piece:
         too_short = 1 < len(cells) < width and not COMMENT.match(cells[0])
         if too_short and form.separator != " ":
             too_short = False
-            if form.types[-1] is None and any(cells):
+            if form.kinds[-1] == "numbers" and any(cells):
                 short.append(span.first_line + start)
         fitting.append(not too_short and not "".join(cells[width:]).strip())
     if starts.pop() != len(lines):
@@ -188,14 +198,14 @@ def _swallowed(lines: list[str], form: BodyFormat) -> bool:
     """Whether the lines of one record are really whole rows, caught between two stray quotes."""
     number = re.compile(rf"(?:^|[{form.separator}])[-+]?[\d.,]+(?:[{form.separator}]|\s*$)")
     return all(
-        line.count(form.separator) >= len(form.types) - 1 and number.search(line)
+        line.count(form.separator) >= len(form.kinds) - 1 and number.search(line)
         for line in lines
         if line.strip()
     )
 
 
 def _read(text: memoryview, form: BodyFormat, usecols: range | None = None) -> pd.DataFrame:
-    columns = range(len(form.types))
+    columns = range(len(form.kinds))
     header = form.separator.join(map(str, columns)).encode() + b"\n"
     return pd.read_csv(
         io.BytesIO(header + text),
@@ -205,29 +215,29 @@ def _read(text: memoryview, form: BodyFormat, usecols: range | None = None) -> p
         names=columns,
         usecols=usecols,
         index_col=False,
-        dtype={column: kind for column, kind in enumerate(form.types) if kind},
+        dtype={column: "str" for column, kind in enumerate(form.kinds) if kind == "text"},
         na_values={
-            column: [""] if kind else MISSING_WORDS for column, kind in enumerate(form.types)
+            column: MISSING_WORDS if kind == "numbers" else [""]
+            for column, kind in enumerate(form.kinds)
         },
         keep_default_na=False,
-        skipinitialspace=True,
+        skipinitialspace=form.padded or usecols is not None,
         skip_blank_lines=False,
         low_memory=False,
     )
 
 
-def _joined(frames: list[pd.DataFrame], types: list[str | None]) -> pd.DataFrame:
-    if len(frames) == 1:
-        return frames[0]
+def _joined(frames: list[pd.DataFrame], form: BodyFormat) -> pd.DataFrame:
+    def whole(column: int) -> Any:
+        if form.kinds[column] == "numbers":
+            return np.concatenate([frame[column].to_numpy() for frame in frames])
+        text = pa.table(
+            [pd.concat([frame[column] for frame in frames], ignore_index=True)], ["text"]
+        )[0]
+        text = text.dictionary_encode() if form.repetitive[column] else text
+        return text.combine_chunks().to_pandas().array
+
+    with threads() as pool:
+        columns = dict(enumerate(pool.map(whole, range(len(form.kinds)))))
     index = frames[0].index.append([frame.index for frame in frames[1:]])
-    columns = {}
-    for column, kind in enumerate(types):
-        parts = [frame[column] for frame in frames]
-        if kind == "category":
-            parts = [
-                part.cat.rename_categories(part.cat.categories.astype("str")) for part in parts
-            ]
-            columns[column] = union_categoricals(parts)
-        else:
-            columns[column] = pd.concat(parts, ignore_index=True).array
     return pd.DataFrame(columns, index=index, copy=False)

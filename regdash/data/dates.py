@@ -50,16 +50,10 @@ def parse_dates(column: pd.Series, sample: pd.Series) -> Dates | None:
     example = sample.iloc[0]
     formats: list[tuple[str | None, str]]
     if matching(sample, _ISO).mean() >= 0.7:
-        if not isinstance(column.dtype, pd.CategoricalDtype):
+        if column.dtype == "str":
             with suppress(pa.ArrowInvalid):  # several times faster, but all or nothing
-                return Dates(
-                    {
-                        None: pa.array(column)
-                        .cast(pa.timestamp("us"))
-                        .to_numpy(zero_copy_only=False)
-                    },
-                    example,
-                )
+                stamps = pa.array(column).cast(pa.timestamp("us"))
+                return Dates({None: stamps.to_numpy(zero_copy_only=False)}, example)
         formats = [(None, "ISO8601")]
     elif matching(sample, _WEEK).mean() >= 0.7:
         column = column.astype("str").str.replace(_WEEK, r"\1-\2-1", regex=True)
@@ -72,8 +66,8 @@ def parse_dates(column: pd.Series, sample: pd.Series) -> Dates | None:
         formats = list(dict.fromkeys(form for cell in sample.iloc[:8] for form in _formats(cell)))
     if not formats:
         return None
-    codes, cells = pd.factorize(column)
-    cells = pd.Index(np.asarray(cells), dtype="str")
+    distinct = column.astype("category").cat
+    codes, cells = distinct.codes.to_numpy(), distinct.categories
     readings: dict[str | None, np.ndarray] = {}
     for order, form in formats:
         if not np.isnat(_read(cells[:200], form)).all():

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from regdash.data import dialect
-from regdash.data.body import BodyFormat, parse_body
+from regdash.data.body import BodyFormat, Kind, parse_body
 from regdash.data.layout import Head, Layout, find_layout
 from regdash.data.numbers import MISSING_WORDS, TWO_WAYS, matching, plain_pattern
 from regdash.data.table import SEPARATORS, Account, Progress, ReadOptions
@@ -41,7 +41,11 @@ def read_delimited(
     cells[:, : head.cells.shape[1]] = head.cells[layout.start :, : len(layout.names)]
     account.decimal = options.decimal or _decimal_mark(cells)
     body_format = BodyFormat(
-        separator, account.decimal or ".", _column_types(cells, account.decimal)
+        separator,
+        account.decimal or ".",
+        _kinds(cells, account.decimal),
+        repetitive=[len(set(column)) < 0.95 * len(column) for column in cells.T],
+        padded=any(re.search(f"(?:^|[{separator}]) ", line) for line in lines),
     )
     first_line = head.numbers[layout.start] if layout.start < len(head.rows) else len(lines) + 1
     frame = parse_body(data, first_line, body_format, account, progress)
@@ -82,17 +86,15 @@ def _decimal_mark(cells: np.ndarray) -> str | None:
     return None
 
 
-def _column_types(cells: np.ndarray, decimal: str | None) -> list[str | None]:
-    """None where pandas can read the numbers itself; otherwise the type of text to keep."""
-    flat = cells.ravel()
-    plain = matching(flat, plain_pattern(decimal) if decimal else r"[+-]?\d+") & ~matching(
-        flat, CODE
-    )
-    missing = pd.Index(flat, dtype=object).isin(MISSING_WORDS)
-    numeric = (plain | missing).reshape(cells.shape).all(axis=0) & plain.reshape(cells.shape).any(
-        axis=0
-    )
+def _kinds(cells: np.ndarray, decimal: str | None) -> list[Kind]:
+    def where(pattern: str) -> np.ndarray:
+        return matching(cells.ravel(), pattern).reshape(cells.shape)
+
+    plain = where(plain_pattern(decimal) if decimal else r"[+-]?\d+") & ~where(CODE)
+    missing = pd.Index(cells.ravel(), dtype=object).isin(MISSING_WORDS).reshape(cells.shape)
+    numbers = (plain | missing).all(axis=0) & plain.any(axis=0)
+    words = (~missing & ~where(r"(?i)[-+]?(?:[\d.,]*(?:e[-+]?\d+)?|inf\w*)|true|false")).any(axis=0)
     return [
-        None if is_number else "category" if len(set(column)) < 0.95 * len(column) else "str"
-        for is_number, column in zip(numeric, cells.T, strict=True)
+        "numbers" if is_numbers else "words" if is_words else "text"
+        for is_numbers, is_words in zip(numbers, words, strict=True)
     ]

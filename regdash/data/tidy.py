@@ -31,9 +31,7 @@ def tidy(
 
     kept: Mask | slice = slice(None)
     if header is not None:
-        numbers = {
-            name: frame[name].to_numpy(np.float64) for name in frame if is_numeric(frame[name])
-        }
+        numbers = {name: frame[name].to_numpy() for name in frame if is_numeric(frame[name])}
         numbers |= {name: found.values for name, found in parsed.items() if _share(found) >= 0.4}
         if (stray := stray_rows(frame, numbers, header, account)).any():
             frame, kept = frame[~stray], ~stray
@@ -51,8 +49,13 @@ def tidy(
 
 def _trimmed(column: pd.Series) -> pd.Series:
     if not isinstance(column.dtype, pd.CategoricalDtype):
-        return column.str.strip().replace("", np.nan)
-    tidied = column.cat.categories.astype("str").str.strip().str.normalize("NFC")
+        trimmed = column.str.strip()
+        return trimmed.mask(blank) if (blank := trimmed == "").any() else trimmed
+    labels = column.cat.categories.astype("str")
+    tidied = labels.str.strip()
+    tidied = tidied if tidied.str.isascii().all() else tidied.str.normalize("NFC")
+    if tidied.equals(labels) and "" not in labels:
+        return column
     merged, labels = pd.factorize(tidied.where(tidied != ""))
     codes = np.append(merged, -1).astype(column.cat.codes.dtype)[column.cat.codes]
     return pd.Series(pd.Categorical.from_codes(codes, labels, validate=False), column.index)
@@ -169,9 +172,9 @@ def _parse_dates(frame: pd.DataFrame, options: ReadOptions, account: Account) ->
     for name, dates in parsed.items():
         used = order if order in dates.readings else next(iter(dates.readings))
         values = dates.readings[used]
-        odd = frame[name][np.isnat(values)].dropna().astype("str")
+        odd = frame[name].iloc[np.flatnonzero(np.isnat(values))].dropna().astype("str")
         account.unreadable[name] = odd[~odd.isin(MISSING_WORDS)]
-        frame[name] = values
+        frame[name] = pd.Series(values, frame.index, copy=False)
         how = {"dmy": ", day first", "mdy": ", month first", None: ""}[used]
         account.assumptions.append(f"{quoted(name)} holds dates{how}.")
 

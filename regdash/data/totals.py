@@ -38,7 +38,7 @@ def total_rows(
     for start, row in zip([0, *candidates], candidates, strict=False):
         run = slice(start, row)
         recent = np.array([_summaries(values[run][ordinary[run]], few=True) for values in numbers])
-        stated = np.array([values[row] for values in numbers])
+        stated = np.array([values[row] for values in numbers], float)
         agreeing = _agree(stated[:, None], np.hstack([overall, recent])).sum(axis=0).max()
         filled = np.isfinite(stated).sum()
         if agreeing >= max(min(2, filled), filled / 2):
@@ -57,13 +57,14 @@ def total_rows(
 
 def _has_label(column: pd.Series) -> Mask:
     if isinstance(column.dtype, pd.CategoricalDtype):
-        return np.append(matching(column.cat.categories, _LABEL), False)[column.cat.codes]
+        found = np.append(matching(column.cat.categories, _LABEL), False)
+        return found[column.cat.codes] if found.any() else np.zeros(len(column), bool)
     return matching(column, _LABEL)
 
 
 def _summaries(values: Floats, few: bool = False) -> list[float]:
     """The sum and mean, and unless `few` the other statistics that people add below a table."""
-    known = values[np.isfinite(values)]
+    known = values[np.isfinite(values)].astype(float)
     if not len(known):
         return [np.nan] * (2 if few else 8)
     with np.errstate(all="ignore"):
@@ -91,7 +92,8 @@ def _is_unlabelled_total(numbers: list[Floats], row: int, labels: list[pd.Series
 
     def is_sum(values: Floats) -> bool:
         with np.errstate(all="ignore"):
-            total = np.nansum(values[:row]) if np.isnan(total := values[:row].sum()) else total
+            total = values[:row].sum()
+            total = np.nansum(values[:row]) if np.isnan(total) else total
         enough = values[row] != 0 and np.isclose(values[row], total, rtol=1e-4, atol=0)
         return bool(enough and np.count_nonzero(values[:row]) >= (2 if blank else 4))
 

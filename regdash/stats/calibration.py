@@ -10,7 +10,7 @@ import numpy as np
 
 from regdash.memo import lazy
 from regdash.metrics import terms
-from regdash.metrics.pairs import Floats, blocks, in_units
+from regdash.metrics.pairs import Floats, Integers, blocks, in_units
 from regdash.stats.sampling import Sample, StandardError, spread_over
 
 OFFSET, SLOPE, BOW, WAVE = range(4)
@@ -41,7 +41,6 @@ class Calibration:
         varies = pairs.predicted_range[0] < pairs.predicted_range[1]
         levels = len(np.unique(some.clip(*self._limits)))
         self.size = 1 if not varies else max(2, min(4, levels, len(pairs) // 7))
-        self._folds = sample.sampling.folds()[0]
         self._moments = self._weighted_products()
         while self.size > 1 and np.linalg.cond(self._moments[: self.size, : self.size]) > 1e9:
             self.size -= 1
@@ -116,6 +115,10 @@ class Calibration:
         for rows in blocks(len(predicted), 8192):
             values[rows] = weights @ self._powers(predicted[rows])[: self.size]
         return values
+
+    @lazy
+    def _folds(self) -> Integers:
+        return self.sample.sampling.folds()[0]
 
     @lazy
     def _by_fold(self) -> Floats:

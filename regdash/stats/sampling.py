@@ -89,7 +89,9 @@ class Sampling:
         count = int(stamp.max()) + 1
         if count <= MAX_PERIODS:
             return stamp.astype(np.int16), 1
-        return (stamp.astype(np.int64) * MAX_PERIODS // count).astype(np.int16), count / MAX_PERIODS
+        return (np.arange(count) * MAX_PERIODS // count).astype(np.int16)[
+            stamp
+        ], count / MAX_PERIODS
 
     def take(self, rows: Integers) -> "Sampling":
         def part(values: np.ndarray | None) -> np.ndarray | None:
@@ -115,7 +117,10 @@ class Sampling:
 
     @lazy
     def _occupied_periods(self) -> Mask:
-        return np.zeros(0, bool) if self.period is None else np.bincount(self.period) > 0
+        occupied = np.zeros(0 if self.period is None else MAX_PERIODS, bool)
+        if self.period is not None:
+            occupied[self.period] = True
+        return occupied
 
     @lazy
     def follows_time(self) -> bool:
@@ -147,7 +152,7 @@ class Sampling:
         if self.cluster is not None:
             tallies["cluster"] = self.cluster, np.zeros((count, len(self._cluster_shares)))
         if self.period is not None and self.follows_time:
-            tallies["period"] = self.period, np.zeros((count, len(self._occupied_periods)))
+            tallies["period"] = self.period, np.zeros((count, MAX_PERIODS))
         with np.errstate(all="ignore"):
             for rows in blocks(self.rows, 8192):
                 values = np.asarray(influence(rows))

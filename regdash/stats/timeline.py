@@ -37,13 +37,17 @@ def totals_by_code(
     return sizes[1:], sums[1:]
 
 
-def ranks(values: Floats) -> tuple[Integers, Floats]:
-    """The distinct values in order, and each value's position among them; -1 for NaN."""
-    if len(values) > 1 and (values[1:] >= values[:-1]).all():
+def ranks(values: np.ndarray) -> tuple[Integers, np.ndarray]:
+    """Each number's or date's position among the distinct ones (-1 if none), and those in order."""
+    if len(values) > 1 and (values[1:] >= values[:-1]).all() and np.isfinite(values[[0, -1]]).all():
         fresh = np.append(True, values[1:] > values[:-1])
         return np.cumsum(fresh, dtype=np.int32) - 1, values[fresh]
-    codes, distinct = pd.factorize(values, sort=True)
-    return codes.astype(np.int32), distinct
+    distinct = pd.unique(values)
+    index = pd.Index(np.sort(distinct[np.isfinite(distinct)]))
+    codes = np.empty(len(values), np.int32)
+    for rows in blocks(len(values), 2**18):
+        codes[rows] = index.get_indexer(values[rows])
+    return codes, index.to_numpy()
 
 
 @dataclass(frozen=True)

@@ -20,4 +20,6 @@ def serve(file: tuple[bytes, str] | None, port: int | None, *, browser: bool) ->
         *([f"--server.port={port}"] if port else []),
         *([] if browser else ["--server.headless=true"]),
     ]
+    if file:  # or a web page could reach the file by pointing a name of its own at this machine
+        options += ["--server.allowedHosts=localhost", "--server.allowedHosts=127.0.0.1"]
     cli.main(["run", str(script), *options], prog_name="streamlit", standalone_mode=False)

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from typing import Any
 
+import pyarrow as pa
 import streamlit as st
 
 from regdash import links
@@ -68,7 +69,7 @@ class Session:
     def switch_to(self, source: str) -> None:
         """Show other data. Every choice that was about the old data goes with it."""
         self.source, self.generation = source, self.generation + 1
-        self._forget_results()
+        self.forget_results()
         self.awaits_file &= source in (UPLOAD, PASTE, AWAITED)
         self.options, self.join_key, self.second_file = ReadOptions(), (), None
         self.chosen = EXAMPLES[source].settings if source in EXAMPLES else Settings()
@@ -76,7 +77,8 @@ class Session:
         if self.linked and (self.awaits_file or source == LINK):
             self._take_settings(self.linked)
 
-    def _forget_results(self) -> None:
+    def forget_results(self) -> None:
+        """Free all that can be worked out again from the files."""
         large = any(
             isinstance(kept, Table) and len(kept) > _LARGE_ROWS for _, kept in self._kept.values()
         )
@@ -174,6 +176,18 @@ class Session:
         analysis = self.keep("analysis", roles, lambda: Analysis(table, self.chosen, roles))
         self.awaits_file = False
         return analysis
+
+
+def _on_disconnect(session: Session) -> None:
+    session.forget_results()
+    for pool in (pa.default_memory_pool(), pa.system_memory_pool()):
+        pool.release_unused()
+
+
+@st.cache_resource(scope="session", on_release=_on_disconnect, show_spinner=False)
+def release_on_disconnect() -> Session:
+    """Streamlit keeps a closed session for minutes, in case its visitor comes back."""
+    return current()
 
 
 def current() -> Session:

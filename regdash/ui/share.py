@@ -1,6 +1,7 @@
 """The Share and Download controls."""
 
 import html
+import weakref
 from dataclasses import replace
 from typing import Any
 
@@ -24,6 +25,9 @@ def controls(
     analysis: Analysis | None, model: ModelAnalysis | None = None, *, lab: bool = False
 ) -> None:
     """`analysis` is None on a page that is not about any data."""
+    # Streamlit holds on to a fragment's arguments and to download functions; the session decides
+    # how long the data lives.
+    analysis, model = analysis and weakref.proxy(analysis), model and weakref.proxy(model)
     with st.container(width="content"):
         _share(analysis, lab)
     if analysis and model:
@@ -132,7 +136,7 @@ def _with_rows_if_asked(session: Session, analysis: Analysis, shared: links.Shar
 def _report_button(analysis: Analysis, key: str) -> None:
     st.download_button(
         "Report (HTML)",
-        analysis.to_html,
+        lambda: analysis.to_html(),
         "regdash-report.html",
         "text/html",
         key=key,

@@ -8,7 +8,7 @@ from regdash.errors import InputError
 from regdash.ui import sidebar, unusable
 from regdash.ui.assets import asset
 from regdash.ui.elements import literal
-from regdash.ui.session import LINK, current
+from regdash.ui.session import LINK, current, release_on_disconnect
 
 PAGES = ("Overview", "Residuals", "Segments", "Compare", "Time", "Lab", "Guide")
 
@@ -35,6 +35,7 @@ def run() -> None:
     st.html(f"<style>{asset('style.css')}</style>")
 
     session = current()
+    release_on_disconnect()
     notices = st.empty()
     with st.sidebar:
         sidebar.show(session, notices)

@@ -46,14 +46,17 @@ def show(session: Session, progress_place: Any) -> None:
         )
     if table and roles:
         _columns(session, table, roles)
-    with st.expander("More settings"):
-        if table and roles:
-            _more(session, table, roles.settings)
-            filters.controls(session, table)
+    # Closed panels stay empty, which spares the browser drawing their widgets on every change.
+    with (more := st.expander("More settings", key="more", on_change="rerun")):
+        with st.container():
+            if more.open and table and roles:
+                _more(session, table, roles.settings)
+                filters.controls(session, table)
         _second_file(session)
     if session.source in session.files:
-        with st.expander("Reading options"):
-            _reading(session)
+        with (reading := st.expander("Reading options", key="reading", on_change="rerun")):
+            if reading.open:
+                _reading(session)
 
 
 def _read(session: Session, place: Any) -> Table:
@@ -80,6 +83,9 @@ def _uploader(label: str, key: str, receive: Callable[[File | None], None], help
         upload = st.session_state[key]
         receive(None if upload is None else File(upload.getvalue(), upload.name))
 
+    # Streamlit copies the widget's value on every run. The session has the bytes, so empty it.
+    if held := st.session_state.get(key):
+        held.truncate(0)
     st.file_uploader(label, key=key, on_change=changed, help=help)
 
 

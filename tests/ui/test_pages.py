@@ -62,7 +62,7 @@ def test_options_do_not_read_the_file_again(monkeypatch):
     app = upload(start(), AWKWARD["many rows"].to_csv().encode())
     monkeypatch.setattr(session, "read_bytes", None)
     labelled(app.toggle, "Log axes").set_value(True).run()
-    labelled(app.selectbox, "Weight").set_value("actual").run()
+    labelled(app.selectbox, "Actual").set_value("size").run()
     assert (len(app.exception), len(app.metric)) == (0, 8)
 
 

@@ -1,5 +1,7 @@
 """Overview: the verdict, the cards, three charts, then the findings and every metric."""
 
+import weakref
+
 import streamlit as st
 
 from regdash.analysis import Analysis, ModelAnalysis
@@ -17,6 +19,7 @@ def show() -> None:
     verdict = st.empty()
     if "findings" not in vars(model):
         prose("Looking for faults…", "verdict", verdict)
+        model.compute_headlines()
     elements.cards(cards.cards(model))
     _charts(model)
     prose(model.verdict, "verdict", verdict)
@@ -110,6 +113,7 @@ def _account(analysis: Analysis) -> None:
     if details.open:
         with details:
             elements.preview(analysis.table.frame)
+            analysis = weakref.proxy(analysis)  # the download must not keep the data alive
             if len(left_out := downloads.left_out(analysis, most=200)):
                 st.dataframe(left_out.head(2000), hide_index=True)
                 st.download_button(

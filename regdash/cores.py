@@ -1,0 +1,9 @@
+"""Use several cores. NumPy, pandas and Arrow let other threads run while they work."""
+
+import os
+from concurrent.futures import ThreadPoolExecutor
+
+
+def threads() -> ThreadPoolExecutor:
+    """Few enough that one visitor's large file cannot take over a shared server."""
+    return ThreadPoolExecutor(min(4, os.cpu_count() or 1))
