@@ -72,7 +72,7 @@ def _summaries(values: Floats, few: bool = False) -> list[float]:
         if few:
             return basic
         spreads = known.std(), known.std(ddof=int(len(known) > 1))
-        return [*basic, np.median(known), known.min(), known.max(), *spreads, len(known)]  # type: ignore[list-item]
+        return [*basic, np.median(known), known.min(), known.max(), *spreads, len(known)]
 
 
 def _agree(stated: Floats, expected: Floats) -> Mask:

@@ -1,0 +1,107 @@
+import numpy as np
+import pandas as pd
+from playwright.sync_api import expect
+
+import regdash
+from benchmarks import driver
+from regdash.report import cards
+from tests.awkward import HOSTILE, hostile
+from tests.browser.actions import centre, choose, click, main_text, upload
+
+FIRST, SECOND = b"obs,sim\n1,2\n5,4\n9,7\n", b"truth,guess\n10,30\n50,40\n90,95\n"
+
+
+def expected_cards(content):
+    return [card.value for card in cards.cards(regdash.analyze(content).models[0])]
+
+
+def test_the_overview_fits_the_screen_and_asks_nothing_of_other_hosts(chromium, url):
+    page, requests = chromium.new_page(viewport={"width": 1440, "height": 900}), []
+    page.on("request", lambda request: requests.append(request.url))
+    page.goto(url)
+    third = page.locator(".js-plotly-plot").nth(2)
+    expect(third).to_be_in_viewport(ratio=1, timeout=30_000)
+    driver.go_to(page, "Guide")
+    assert [
+        address for address in requests if not address.startswith((url, "data:", "blob:"))
+    ] == []
+    page.close()
+
+
+def test_sessions_with_files_of_one_name_stay_apart_and_a_second_upload_replaces_all(visit):
+    one, other = visit(), visit()
+    upload(one, FIRST)
+    upload(other, SECOND)
+    click(one, "Full range")
+    assert (driver.cards(one), driver.cards(other)) == (
+        expected_cards(FIRST),
+        expected_cards(SECOND),
+    )
+    upload(one, SECOND, "next.csv")
+    assert driver.cards(one) == expected_cards(SECOND)
+
+
+def test_users_text_stays_text(visit, tmp_path):
+    page = visit()
+    upload(page, hostile())
+    choose(page, "Actual", HOSTILE[0])
+    choose(page, "Model", HOSTILE[1])
+    titles = page.locator(".xtitle, .ytitle").all_text_contents()
+    assert {HOSTILE[0], HOSTILE[1]} <= set(titles)
+    for title in ("Residuals", "Segments", "Compare"):
+        driver.go_to(page, title)
+        assert page.get_by_test_id("stMain").locator("a[href*='example.org'], img").count() == 0
+    driver.go_to(page, "Overview")
+    page.get_by_role("button", name="Download").click()
+    with page.expect_download() as download:
+        page.get_by_role("button", name="Report (HTML)").click()
+    download.value.save_as(tmp_path / "report.html")
+
+    report, requests = page.context.new_page(), []
+    report.on("request", lambda request: requests.append(request.url))
+    report.goto((tmp_path / "report.html").as_uri())
+    assert report.locator(".js-plotly-plot").count() >= 3
+    assert "[go](https://example.org) **b** </script>" in report.inner_text("body")
+    assert (report.locator("img").count(), len(requests)) == (0, 1)
+
+
+def test_a_large_file_sends_little_and_its_one_bad_row_can_be_found(visit):
+    rng = np.random.default_rng(0)
+    predicted = rng.normal(100, 10, 200_000).round(2)
+    frame = pd.DataFrame(
+        {HOSTILE[2]: predicted + rng.normal(size=200_000).round(2), "pred": predicted}
+    )
+    frame.iloc[150_000, 0] = 1e7
+    page, sizes = visit("/guide"), []
+    page.on(
+        "websocket", lambda socket: socket.on("framereceived", lambda data: sizes.append(len(data)))
+    )
+    page.reload()
+    upload(page, frame)
+    driver.go_to(page, "Overview")
+    assert 0 < sum(sizes) < 1_000_000
+
+    chart = page.locator(".js-plotly-plot").first
+    page.mouse.move(*centre(chart.locator(".scatterlayer .trace").nth(1).locator(".point")))
+    expect(chart.locator(".hovertext")).to_contain_text("Line 150002")
+    expect(chart.locator(".hovertext")).to_contain_text(f"{HOSTILE[2]}: 10,000,000")
+    page.mouse.down()
+    page.mouse.up()
+    expect(page.get_by_text("1 row selected")).to_be_visible()
+    click(page, "Set these rows aside")
+    assert "1 row set aside (line 150002)" in main_text(page)
+
+    x, y = centre(page.locator(".js-plotly-plot").nth(1).locator(".nsewdrag"))
+    page.mouse.move(x - 40, y - 40)
+    page.mouse.down()
+    page.mouse.move(x + 40, y + 40, steps=5)
+    page.mouse.up()
+    expect(page.get_by_text("The worst 200 are listed")).to_be_visible()
+
+
+def test_pasted_cells(visit):
+    page = visit()
+    click(page, "Paste cells")
+    page.get_by_label("Cells copied from a spreadsheet").fill("réel\tprévu\n1,5\t2\n3\t2,5\n")
+    click(page, "Use these cells")
+    assert (driver.cards(page)[0], "“prévu” against “réel”" in main_text(page)) == ("0.5000", True)
