@@ -20,6 +20,8 @@ from regdash.charts.scatter import Labels, scatter
 from regdash.lab.experiment import Experiment
 from regdash.metrics import METRICS
 
+_HEIGHT = 270  # to fit a projector below the controls and the cards
+
 
 def planted(trial: Experiment, labels: Labels) -> Chart:
     ends = np.array([trial.cloud.x_axis.low, trial.cloud.x_axis.high])
@@ -42,7 +44,14 @@ def planted(trial: Experiment, labels: Labels) -> Chart:
         if trial.refit
         else "The predictions stay put; only their scores change."
     )
-    return scatter("The rows, with outliers in red", caption, trial.cloud, labels, [marked, *lines])
+    return scatter(
+        "The rows, with outliers in red",
+        caption,
+        trial.cloud,
+        labels,
+        [marked, *lines],
+        height=_HEIGHT,
+    )
 
 
 def growth(trial: Experiment) -> Chart:
@@ -71,6 +80,7 @@ def growth(trial: Experiment) -> Chart:
             traces,
             axis("Size of each outlier, in RMSEs"),
             axis("Multiple", rangemode="tozero"),
+            _HEIGHT,
             shapes=[rule(x=trial.size, colour=TREND, dash="dot")],
         ),
     )

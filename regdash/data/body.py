@@ -87,9 +87,8 @@ def parse_body(
     account.leave_out("not the same number of cells as the header", misshapen)
     if len(short := np.concatenate([piece.short for piece in pieces])):
         account.doubts.append(
-            f"Some rows have fewer cells than the header ({places('line', short)}). They are "
-            "read as "
-            "if the last cells were blank; if an earlier one is missing, mend the file."
+            f"Some rows have fewer cells than the header ({places('line', short)}). They are read "
+            "as if the last cells were blank; if an earlier one is missing, mend the file."
         )
     return _joined([piece.frame for piece in pieces], replace(form, kinds=kinds))
 

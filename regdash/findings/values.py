@@ -230,8 +230,7 @@ def outliers(case: Case) -> tuple[Finding, Integers]:
         f"{size}; without {'it' if one else 'them'} RMSE is {brief(_rmse(rest))}, not "
         f"{brief(_rmse(pairs))}.",
         f"{'It misses by' if one else 'They miss by at least'} {brief(misses.min())}, against an "
-        "average "
-        f"of {brief(rest.average(np.abs(rest.residual)))} elsewhere ({case.where(rows)})."
+        f"average of {brief(rest.average(np.abs(rest.residual)))} elsewhere ({case.where(rows)})."
         + ("" if apart else " That is in line with the long tail of the other errors."),
         "Check these rows for mistakes in the data. If they are real, report MAE beside RMSE.",
         chart="residuals",

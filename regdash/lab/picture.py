@@ -43,6 +43,8 @@ class Picture:
     answer: Callable[[], str] = str
     captions: dict[str, str] = field(default_factory=dict)
     """A word under some of the cards."""
+    subject: str = ""
+    """Which line the cards score, if there are two."""
     x_label: str = "Input"
     floor: float = LOW
     """How far down a point can be dragged."""

@@ -104,18 +104,13 @@ def outlier(scene: Scene) -> Picture:
         absolute, squared = (percent(shares(pairs, row[2])[moved]) for row in (_ABSOLUTE, _SQUARED))
         return (
             f"MSE, by far. The ringed point misses by {brief(abs(pairs.residual[moved]))}, which "
-            f"is {absolute} of the "
-            f"absolute error but {squared} of the squared error. Twice as far out, it would take "
-            "MAE from "
-            f"{shown(pairs, 'mae')} to {shown(doubled, 'mae')}, and MSE from "
-            f"{shown(pairs, 'mse')} to "
-            f"{shown(doubled, 'mse')}. Doubling an error doubles its stick and quadruples its "
-            "square: "
-            "MAE grows in a line, MSE in a parabola."
+            f"is {absolute} of the absolute error but {squared} of the squared error. Twice as far "
+            f"out, it would take MAE from {shown(pairs, 'mae')} to {shown(doubled, 'mae')}, and "
+            f"MSE from {shown(pairs, 'mse')} to {shown(doubled, 'mse')}. Doubling an error doubles "
+            "its stick and quadruples its square: MAE grows in a line, MSE in a parabola."
         )
 
-    captions = dict.fromkeys(("mae", "rmse", "mse", "r2"), "least-squares line") if refit else {}
-    return Picture(pairs, lines, panels, answer, captions)
+    return Picture(pairs, lines, panels, answer, subject="least squares" if refit else "")
 
 
 def centre(scene: Scene) -> Picture:
@@ -147,18 +142,13 @@ def centre(scene: Scene) -> Picture:
         ],
         lambda: (
             f"The mean, {brief(mean)}, has the lowest MSE: {shown(at_mean, 'mse')} against the "
-            "median's "
-            f"{shown(at_median, 'mse')}. The median, {brief(median)}, has the lowest MAE: "
-            f"{shown(at_median, 'mae')} "
-            f"against the mean's {shown(at_mean, 'mae')}. The mean feels how far a point is; the "
-            "median only which "
-            "side it is on. So a model trained on MSE learns means, and one trained on MAE learns "
-            "medians."
+            f"median's {shown(at_median, 'mse')}. The median, {brief(median)}, has the lowest MAE: "
+            f"{shown(at_median, 'mae')} against the mean's {shown(at_mean, 'mae')}. The mean feels "
+            "how far a point is; the median only which side it is on. So a model trained on MSE "
+            "learns means, and one trained on MAE learns medians."
         ),
-        {
-            key: f"for the mean; the median has {shown(at_median, key)}"
-            for key in ("mae", "rmse", "mse", "r2")
-        },
+        {key: f"median: {shown(at_median, key)}" for key in ("mae", "rmse", "mse", "r2")},
+        subject="the mean",
     )
 
 
@@ -195,7 +185,8 @@ def swap(scene: Scene) -> Picture:
             "squaring can make that one miss decide. Choose the metric by what errors cost, "
             "before you look at the scores."
         ),
-        {key: f"for model A; B has {shown(b, key)}" for key in ("mae", "rmse", "mse", "r2")},
+        {key: f"B: {shown(b, key)}" for key in ("mae", "rmse", "mse", "r2")},
+        subject="model A",
     )
 
 
@@ -253,16 +244,13 @@ def percentages(scene: Scene) -> Picture:
             ),
         ],
         lambda: (
-            f"MAPE divides by the actual value, so near zero it explodes: the ringed point is "
-            f"{percent(shares(pairs, terms.absolute_error)[scene.selected])} of the absolute "
-            "error but "
-            f"{percent(shares(pairs, terms.relative_error)[scene.selected])} of MAPE. Too low a "
-            "forecast can cost at most "
-            "100%, and too high a one has no limit. Here MAPE is best with every forecast "
-            "multiplied by "
-            f"{brief(best('mape'))} ({shown(scaled(best('mape')), 'mape')}, against "
-            f"{shown(pairs, 'mape')} now), "
-            f"while RMSE is best at {brief(best('rmse'))}."
+            "MAPE divides by the actual value, so near zero it explodes: the ringed point is "
+            f"{percent(shares(pairs, terms.absolute_error)[scene.selected])} of the absolute error "
+            f"but {percent(shares(pairs, terms.relative_error)[scene.selected])} of MAPE. Too low "
+            "a forecast can cost at most 100%, and too high a one has no limit. Here MAPE is best "
+            f"with every forecast multiplied by {brief(best('mape'))} "
+            f"({shown(scaled(best('mape')), 'mape')}, against {shown(pairs, 'mape')} now), while "
+            f"RMSE is best at {brief(best('rmse'))}."
         ),
         x_label="Predicted",
         floor=0.1,  # at zero MAPE would leave the point out, and fall
@@ -297,14 +285,13 @@ def explained(scene: Scene) -> Picture:
         lambda: [{"title": "R² = 1 − RSS / TSS", "bars": bars}],
         lambda: (
             f"Yes. R² = 1 − {number(rss)} / {number(tss)} = {shown(pairs, 'r2')}. It sets the "
-            "model's squares against "
-            "those of always predicting the mean. "
+            "model's squares against those of always predicting the mean. "
             + (
                 "The model's are now the larger, so R² is negative: worse than the mean."
                 if rss > tss
                 else "Once the model's are the larger, R² falls below 0."
             )
-            + " Despite its name, it is not the square of anything."
+            + " Despite its name, it need not be a square."
         ),
     )
 

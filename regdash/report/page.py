@@ -41,10 +41,9 @@ def rows_included(analysis: Analysis) -> str:
         else "the actual and predicted columns"
     )
     return (
-        f"The report lists each model's {counted(WORST_ROWS, 'worst row')} and holds the points "
-        "of its charts "
-        f"(every row up to 3,000, then the most extreme), with {shown} only. Segment names and "
-        "notes can quote other values."
+        f"The report lists each model's {counted(WORST_ROWS, 'worst row')} and holds the points of "
+        f"its charts (every row up to 3,000, then the most extreme), with {shown} only. Segment "
+        "names and notes can quote other values."
     )
 
 

@@ -116,9 +116,8 @@ def fit_linear(table: Table, columns: tuple[str, ...], dataset: Dataset, samplin
         )
     if len(dataset.pairs) < len(terms) + 2:
         raise InputError(
-            f"A fit with {counted(len(terms), 'term')} and an intercept needs "
-            f"{len(terms) + 2} rows, "
-            f"and there are {len(dataset.pairs)}. Choose fewer predictors."
+            f"A fit with {counted(len(terms), 'term')} and an intercept needs {len(terms) + 2} "
+            f"rows, and there are {len(dataset.pairs)}. Choose fewer predictors."
         )
     folds, how = sampling.folds()
     try:

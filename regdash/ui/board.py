@@ -32,7 +32,7 @@ def is_dragging() -> bool:
 
 
 def draw(history: History, picture: Picture, compact: bool) -> None:
-    """`compact` makes room for an answer above the board."""
+    """`compact` makes room for an answer below the board."""
 
     def edited() -> None:
         edit = _last_edit()

@@ -55,8 +55,12 @@ def table(rows: Rows) -> None:
         st.html(f'<div class="regdash-table"><table><thead>{head}</thead>{body}</table></div>')
 
 
-def card_grid() -> Any:
-    return st.grid(4, min_column_width=150, gap="xsmall", key="cards")
+def on_phone() -> bool:
+    return "Mobi" in st.context.headers.get("User-Agent", "")
+
+
+def card_grid(key: str = "cards") -> Any:
+    return st.grid(4, min_column_width=150, gap="xsmall", key=key)
 
 
 def cards(found: Sequence[Card]) -> None:
@@ -79,7 +83,8 @@ def chart(drawn: Chart | None, key: str, place: Any = st, *, selectable: bool = 
     box = place.container(gap="xxsmall")
     prose(drawn.title, "title", box)
     # On a phone, a chart that took drags would stop the page from scrolling.
-    phone = "Mobi" in st.context.headers.get("User-Agent", "")
+    phone = on_phone()
+    selectable &= not phone
     dragging = False if phone else "select" if selectable else "zoom"
     layout = drawn.figure["layout"] | {"dragmode": dragging}
     event = box.plotly_chart(
@@ -89,7 +94,7 @@ def chart(drawn: Chart | None, key: str, place: Any = st, *, selectable: bool = 
         height=layout["height"],
         alt=f"{drawn.title}. {drawn.caption}",
         on_select="rerun" if selectable else "ignore",
-        selection_mode="points" if phone else ("points", "box"),
+        selection_mode=("points", "box"),
     )
     prose(drawn.caption, "quiet", box)
     return event.selection if selectable else None

@@ -7,7 +7,7 @@ from regdash.data.examples import EXAMPLES
 from regdash.formatting import counted, shortened
 from regdash.report import cards
 from regdash.ui import share, widgets
-from regdash.ui.elements import prose
+from regdash.ui.elements import on_phone, prose
 from regdash.ui.session import Session, current
 
 
@@ -25,7 +25,12 @@ def start(*, one_model: bool = True) -> tuple[Analysis, ModelAnalysis]:
         if several and one_model:
             names = [each.name for each in analysis.models]
             widgets.select(
-                "Model", "model", names, model.name, label_visibility="collapsed", width=190
+                "Model",
+                "model",
+                names,
+                model.name,
+                label_visibility="collapsed",
+                width=125 if on_phone() else 190,
             )
         share.controls(analysis, model)
     cautions(session, analysis)

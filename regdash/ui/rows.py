@@ -34,7 +34,8 @@ def selectable(
 ) -> Integers:
     """Draw a scatter of the model's rows, or of those `among` them; return its selection."""
     selection, cloud = elements.chart(chart, key, place, selectable=True), chart.cloud
-    assert cloud
+    if selection is None or cloud is None:
+        return np.empty(0, np.intp)
     if selection.box:
         boxed = np.concatenate(
             [cloud.within(_span(box["x"], dated), _span(box["y"])) for box in selection.box]

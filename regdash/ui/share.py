@@ -4,6 +4,7 @@ import html
 import weakref
 from dataclasses import replace
 from typing import Any
+from urllib.parse import urlsplit
 
 import streamlit as st
 
@@ -58,6 +59,13 @@ def view_of(session: Session, analysis: Analysis | None, lab: bool) -> links.Sha
     )
 
 
+def _page_url() -> str:
+    """As the browser has it, and so right behind any proxy. The home page needs its slash back."""
+    url = (st.context.url or "").rstrip("/")
+    at_home = urlsplit(url).path.strip("/") == st.get_option("server.baseUrlPath").strip("/")
+    return url + "/" * at_home
+
+
 def _pinned(settings: Settings) -> Settings:
     """With nothing left to guess, so that a link means the same in every release."""
     roles: dict[str, Any] = {role: getattr(settings, role) or NO_COLUMN for role in OPTIONAL_ROLES}
@@ -91,7 +99,7 @@ def _share(analysis: Analysis | None, lab: bool) -> None:
         try:
             if analysis and shared.needs_file:
                 shared = _with_rows_if_asked(session, analysis, shared)
-            url = links.link(st.context.url or "", shared)
+            url = links.link(_page_url(), shared)
         except links.TooLong as error:
             prose(f"{error} Send the report instead.", "caution")
             if analysis:
@@ -123,7 +131,7 @@ def _with_rows_if_asked(session: Session, analysis: Analysis, shared: links.Shar
     packed = replace(
         shared, rows=links.pack_rows(analysis.table, columns), needs_file=False, join_key=()
     )
-    links.link(st.context.url or "", packed)
+    links.link(_page_url(), packed)
     prose(
         f"Anyone with the link can read all {counted(len(analysis.table))} of "
         f"{listed(map(quoted, columns), most=50)}. Other columns stay out, and so do any findings "

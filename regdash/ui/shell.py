@@ -7,7 +7,7 @@ import streamlit as st
 from regdash.errors import InputError
 from regdash.ui import sidebar, unusable
 from regdash.ui.assets import asset
-from regdash.ui.elements import literal
+from regdash.ui.elements import literal, on_phone
 from regdash.ui.session import LINK, current, release_on_disconnect
 
 PAGES = ("Overview", "Residuals", "Segments", "Compare", "Time", "Lab", "Guide")
@@ -33,6 +33,11 @@ def run() -> None:
     )
     st.logo(asset("logo.svg"), icon_image=asset("icon.svg"))
     st.html(f"<style>{asset('style.css')}</style>")
+
+    if on_phone():  # the top navigation folds into the sidebar there
+        with st.container(horizontal=True, gap=None, wrap=False, key="pages"):
+            for other in pages:
+                st.page_link(other)
 
     session = current()
     release_on_disconnect()

@@ -44,15 +44,18 @@ def test_sessions_with_files_of_one_name_stay_apart_and_a_second_upload_replaces
 def test_users_text_stays_text(visit, tmp_path):
     page = visit()
     upload(page, hostile())
-    choose(page, "Actual", HOSTILE[0])
-    choose(page, "Model", HOSTILE[1])
     titles = page.locator(".xtitle, .ytitle").all_text_contents()
     assert {HOSTILE[0], HOSTILE[1]} <= set(titles)
+    assert f"“{HOSTILE[1]}” against “{HOSTILE[0]}”" in main_text(page)
+    choose(page, "Predicted", HOSTILE[2])
+    page.keyboard.press("Escape")
+    choose(page, "Model", HOSTILE[2])
+    assert HOSTILE[2] in page.locator(".xtitle").all_text_contents()
     for title in ("Residuals", "Segments", "Compare"):
         driver.go_to(page, title)
         assert page.get_by_test_id("stMain").locator("a[href*='example.org'], img").count() == 0
     driver.go_to(page, "Overview")
-    page.get_by_role("button", name="Download").click()
+    click(page, "Download")
     with page.expect_download() as download:
         page.get_by_role("button", name="Report (HTML)").click()
     download.value.save_as(tmp_path / "report.html")
@@ -82,6 +85,7 @@ def test_a_large_file_sends_little_and_its_one_bad_row_can_be_found(visit):
     assert 0 < sum(sizes) < 1_000_000
 
     chart = page.locator(".js-plotly-plot").first
+    chart.get_by_role("button", name="Pan").click()
     page.mouse.move(*centre(chart.locator(".scatterlayer .trace").nth(1).locator(".point")))
     expect(chart.locator(".hovertext")).to_contain_text("Line 150002")
     expect(chart.locator(".hovertext")).to_contain_text(f"{HOSTILE[2]}: 10,000,000")

@@ -42,7 +42,8 @@ def test_a_link_from_every_page(title, visit):
     before = main_text(page)
     CHANGES[title](page)
     link = share(page)
-    assert main_text(visit(link)) == main_text(page) != before
+    assert main_text(visit(link)) == main_text(page).replace(" (guessed)", "")
+    assert main_text(page) != before
 
 
 def test_rows_enter_a_link_only_when_asked(visit):

@@ -46,9 +46,8 @@ def _head_to_head(analysis: Analysis, names: list[str]) -> None:
     duel = analysis.duel(a, b)
     prose(
         f"On {counted(pairs[0].rows, 'shared row')}, {quoted(a)} is closer on "
-        f"{percent(duel.a_closer)} and "
-        f"{quoted(b)} on {percent(duel.b_closer)}. Verdicts allow for the number of models and "
-        "metrics compared, and for any time or cluster column.",
+        f"{percent(duel.a_closer)} and {quoted(b)} on {percent(duel.b_closer)}. Verdicts allow for "
+        "the number of models and metrics compared, and for any time or cluster column.",
         "quiet",
     )
     grid = elements.chart_grid(2)

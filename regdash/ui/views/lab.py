@@ -36,7 +36,8 @@ def show() -> None:
         except InputError as error:
             problem = str(error)
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
-        _lesson_picker(session, at_scale)
+        with st.container(key="lessons"):
+            _lesson_picker(session, at_scale)
         share.controls(analysis, lab=True)
     if at_scale:
         _at_scale(session, analysis, problem)
@@ -72,28 +73,31 @@ def _lesson_picker(session: Session, at_scale: bool) -> None:
         format_func=labels.get,
         required=True,
         label_visibility="collapsed",
-        width="stretch",
         wrap=True,
     )
 
 
 def _cards(
-    now: Pairs, start: Pairs, keys: tuple[str, ...], captions: dict[str, str], since: str
+    now: Pairs,
+    start: Pairs,
+    keys: tuple[str, ...],
+    captions: dict[str, str],
+    since: str,
+    subject: str = "",
 ) -> None:
-    grid, before = elements.card_grid(), evaluate(start, keys)
+    grid, before = elements.card_grid("lab-cards"), evaluate(start, keys)
     for key, found in evaluate(now, keys).items():
         metric, old = METRICS[key], before[key].value
         change = None if found.value is None or old is None else found.value - old
         moved = change is not None and abs(change) > 1e-9 * abs(old or 0)
         grid.metric(
-            metric.label,
+            metric.label + (subject and f", {subject}"),
             metric.show(found.value),
             f"{'+' * (change > 0)}{metric.show(change, 3)}" if moved and change else None,
             delta_color="off" if metric.ideal is None else "normal" if metric.ideal else "inverse",
             delta_description=found.note or captions.get(key) or (since if moved else "no change"),
             help=metric.meaning,
             border=True,
-            height="stretch",
         )
 
 
@@ -113,13 +117,14 @@ def _drag(history: History) -> None:
         if lesson.knob:
             _knob(history, lesson)
         reveal = widgets.toggle("Show the answer", "lab.answer") if lesson.question else False
+    start = lesson.picture(starting_scene(scene.lesson, scene.mode)).pairs
+    _cards(picture.pairs, start, lesson.cards, picture.captions, "from the start", picture.subject)
+    board.draw(history, picture, compact=reveal)
+    # Below the board, as its length changes with the numbers.
     if reveal:
         prose(picture.answer(), "caution")
     else:
         st.empty()
-    start = lesson.picture(starting_scene(scene.lesson, scene.mode)).pairs
-    _cards(picture.pairs, start, lesson.cards, picture.captions, "from the start")
-    board.draw(history, picture, compact=reveal)
     _tools(history)
 
 
@@ -223,7 +228,7 @@ def _at_scale(session: Session, analysis: Analysis | None, problem: str | None) 
         size = widgets.amount("Their size, in RMSEs", "lab.size", 12, 0, experiment.MAX_SIZE)
     trial = experiment.experiment(pairs, rows, noise, outliers, size, refit)
     keys = LESSONS[FREE_PLAY].cards
-    _cards(trial.after, trial.before, keys, {}, "from the outliers")
+    _cards(trial.after, trial.before, keys, {}, "from outliers", "least squares" * refit)
     absolute, squared = map(percent, trial.outlier_shares)
     prose(
         f"{counted(trial.outliers, 'outlier')} in {counted(len(trial.x))}: {absolute} of the "

@@ -40,7 +40,7 @@ def show() -> None:
 
 def _charts(model: ModelAnalysis) -> None:
     grid = elements.chart_grid(3)
-    with st.container(horizontal=True):
+    with st.container(horizontal=True, vertical_alignment="center"):
         allowed = model.residuals.allows_log
         log = (
             widgets.toggle(
@@ -54,7 +54,8 @@ def _charts(model: ModelAnalysis) -> None:
         full = widgets.toggle(
             "Full range", "overview.full", help="Stretch the axes to take in the wildest values."
         )
-        prose("Drag a box on a scatter chart to list its rows.", "quiet")
+        if not elements.on_phone():
+            prose("Drag a box around points to list their rows.", "quiet")
     selections = [
         rows.selectable(residuals.predicted_vs_actual(model, log, full), "actual", model, grid),
         rows.selectable(residuals.residuals(model, log, full), "residuals", model, grid),
