@@ -1,5 +1,6 @@
 """The Python interface against scikit-learn, pandas, SciPy and statsmodels."""
 
+import io
 from functools import partial
 
 import numpy as np
@@ -85,6 +86,15 @@ def main():
             partial(pd.read_csv, path, **options),
             5,
         )
+
+    content = file("plain", 1_000_000).read_bytes()
+    compare(
+        "Read 1,000,000 rows, plain, from an upload",
+        partial(read_source, content),
+        "`read_csv`",
+        lambda: pd.read_csv(io.BytesIO(content)),
+        5,
+    )
 
     table = read_source({"actual": actual, "predicted": predicted})
     compare(

@@ -96,7 +96,7 @@ def opened(given: Mapping[str, str]) -> Shared | None:
     try:
         unpacker = zlib.decompressobj()
         text = unpacker.decompress(base64.urlsafe_b64decode(packed + "=="), _MAX_UNPACKED_BYTES + 1)
-        shared: Shared = _built(Shared, json.loads(text))
+        shared: Shared = _built(Shared, json.loads(text, parse_int=_whole_number))
         if shared.rows:
             unpack_rows(shared.rows)
     except (ValueError, TypeError, OverflowError, RecursionError, zlib.error):
@@ -158,6 +158,10 @@ def _plain(value: Any) -> Any:
     ):
         return int(value)
     return [_plain(item) for item in value] if isinstance(value, tuple) else value
+
+
+def _whole_number(digits: str) -> int:
+    return int(np.int64(digits))  # raises OverflowError past what the rest of regdash can hold
 
 
 def _built(hint: Any, value: Any) -> Any:

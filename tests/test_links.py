@@ -111,6 +111,8 @@ def packed(document):
         packed({"settings": {"predicted": "y"}}),
         packed({"settings": {"actual": "\ud800"}}),
         packed({"options": {"separator": "(a+)+"}}),
+        packed({"settings": {"set_aside": [10**30]}}),
+        packed({"settings": {"filter": [{"column": "date", "part": "__class__"}]}}),
         packed({"view": {"model": ["a"]}}),
         packed({"scene": {"lesson": "free", "mode": "score", "points": [[1, 1e9], [2, 2]]}}),
         packed(

@@ -128,7 +128,11 @@ def autocorrelation(model: ModelAnalysis, series: str | None = None) -> Chart | 
         caption += " Forecasts h steps ahead rightly correlate up to lag h − 1."
     traces = [band([lags[0] - 0.5, lags[-1] + 0.5], [-margin] * 2, [margin] * 2, REFERENCE), bars]
     x = axis("Lag, in time steps", dtick=1 if len(lags) < 8 else 5)
-    return Chart("Autocorrelation of the errors", caption, figure(traces, x, axis("Correlation")))
+    return Chart(
+        "Autocorrelation of the errors",
+        caption,
+        figure(traces, x, axis("Correlation", autorangeoptions={"include": [-0.25, 0.25]})),
+    )
 
 
 def by_horizon(model: ModelAnalysis, series: str | None = None) -> Chart | None:

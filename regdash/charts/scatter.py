@@ -100,7 +100,7 @@ def _markers(cloud: Cloud, labels: Labels) -> list[Spec]:
         )
     ]
     if beyond.any():
-        pinned = trace(beyond, FLAGGED, "", 9)
+        pinned = trace(beyond, FLAGGED, "", 9 if beyond.sum() < 30 else 6)
         pinned["marker"]["symbol"] = "diamond"
         shown = as_dates(x[beyond]) if labels.dated else map(exact, x[beyond])
         pinned["hovertemplate"] = (

@@ -64,6 +64,10 @@ class Condition:
     dates: bool = False
     """`low` and `high` are seconds since 1970."""
 
+    def __post_init__(self) -> None:
+        if self.part not in (None, *DATE_PARTS):
+            raise ValueError(f"A date has no part {self.part!r}.")
+
     def mask(self, table: Table) -> Mask:
         column = table.find(self.column, "a filter")
         if self.low is not None or self.high is not None:

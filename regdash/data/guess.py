@@ -41,9 +41,16 @@ class Guesser:
         skill = max((self.likeness.skill(actual, name) for name in predicted), default=0)
         named = any(name in hinted for name in predicted) or self._is_nixtla
         strength = names.actual_strength(actual)
-        sure = (named and (given or strength >= 2 or skill > 0.3 or len(self._pool) == 2)) or (
-            strength == 3 and skill > 0.5
-        )
+        sure = (
+            named
+            and (
+                given
+                or strength >= 2
+                or names.is_bare_role(actual)
+                or skill > 0.3
+                or len(self._pool) == 2
+            )
+        ) or (strength == 3 and skill > 0.5)
         rest = tuple(name for name in targets if name != actual and actual in targets)
         return Guess(actual, predicted, sure, rest)
 

@@ -75,6 +75,8 @@ def _with_structure(table: Table, chosen: Settings, guess: Guess) -> Settings:
     if series is None and time:
         keys = list(dict.fromkeys(filter(None, (time, cutoff, model))))
         series = structure.guess_series(table, keys, taken | set(keys))
+        if cutoff and structure.is_horizon(cutoff):  # each horizon makes a series of its own
+            series += (cutoff,)
     return replace(
         chosen,
         actual=guess.actual,

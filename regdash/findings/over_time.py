@@ -139,18 +139,19 @@ def autocorrelation(timeline: Timeline, residual: Floats) -> Finding:
             why if rows is not None else "There are too few consecutive times.",
         )
     value, error = found[0].value, found[0].error
+    where = "" if rows is None else " at the shortest horizon"
     before = "the one before" if lag == 1 else f"the one {lag} steps before"
     if abs(value) < MIN_AUTOCORRELATION or error.p_value(value) >= ALPHA:
         return Finding(
             "autocorrelation",
             "ok",
-            f"An error says little about the next (correlation {value:.2f}).",
+            f"Errors do not clearly persist (correlation {value:z.2f}{where}).",
         )
     kind = "persist" if value > 0 else "alternate"
     return Finding(
         "autocorrelation",
         "problem",
-        f"Errors {kind}: each has a correlation of {value:.2f} with {before}.",
+        f"Errors {kind}: each has a correlation of {value:.2f} with {before}{where}.",
         f"Measured on {found[0].pairs:,} pairs within series, with bias and drift removed. Earlier "
         f"errors would predict about {percent(value**2)} of the variance of these.",
         "Add lagged values or recent errors as features, or model the residuals over time.",

@@ -14,10 +14,12 @@ from regdash.stats.weak_segments import WeakSegment
 def weak_segment(segments: list[WeakSegment] | None) -> Finding:
     if segments is None:
         return Finding(
-            "weak_segment", "not_checked", "It takes 100 rows and other columns to segment by."
+            "weak_segment",
+            "not_checked",
+            "It takes 100 rows, and columns other than ids to segment by.",
         )
     if not segments:
-        return Finding("weak_segment", "ok", "No segment has clearly larger errors than the rest.")
+        return Finding("weak_segment", "ok", "No weak segment was confirmed.")
     worst = segments[0]
     evidence = (
         f"Those {counted(worst.rows)} hold {percent(worst.squared_error_share)} of the "

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from regdash.lab import pictures
+from regdash.lab import metric_pictures, outlier_pictures
 from regdash.lab.picture import Picture
 from regdash.lab.scene import Mode, Points, Scene
 
@@ -43,7 +43,7 @@ LESSONS = {
         "Free play",
         "",
         "Drag a point far from the line, and watch its square swamp the rest.",
-        pictures.outlier,
+        outlier_pictures.outlier,
         _SCATTER,
         selected=2,
     ),
@@ -51,7 +51,7 @@ LESSONS = {
         "1 Outlier",
         "If one error doubles, which grows more: MAE or MSE?",
         "Drag the ringed point up to an error of 5, then 10.",
-        pictures.outlier,
+        outlier_pictures.outlier,
         _SCATTER,
         selected=2,
     ),
@@ -59,7 +59,7 @@ LESSONS = {
         "2 Mean, median",
         "You get one guess for all the points. Which guess is best for MSE, and which for MAE?",
         "Drag the ringed point to the top, and see which line follows.",
-        pictures.centre,
+        outlier_pictures.centre,
         ((3, 4), (5.5, 7), (8, 5), (10.5, 8.5), (13, 3), (15.5, 6), (18, 6.5)),
         selected=3,
         mode="refit",
@@ -68,7 +68,7 @@ LESSONS = {
         "3 Swap",
         "Model A wins on MAE. Must it win on RMSE too?",
         "Drag the ringed point to the top.",
-        pictures.swap,
+        outlier_pictures.swap,
         ((2, 2.3), (4, 3.8), (6, 6.6), (8, 8.2), (10, 9.7), (12, 12.4), (14, 13.9), (16, 16.3)),
         selected=2,
     ),
@@ -76,7 +76,7 @@ LESSONS = {
         "4 RMSLE",
         "You predict 2 when the truth is 1, and 11 when it is 10. Are the two misses equally bad?",
         "Slide the ringed point along the line, keeping its stick the same length.",
-        pictures.ratios,
+        metric_pictures.ratios,
         ((2, 1), (11, 10)),
         selected=0,
         cards=("rmse", "rmsle_plain", "rmsle", "mae"),
@@ -85,7 +85,7 @@ LESSONS = {
         "5 MAPE",
         "What happens to MAPE as one actual value nears zero?",
         "Drag the ringed point down, almost to the bottom.",
-        pictures.percentages,
+        metric_pictures.percentages,
         ((4, 3), (6, 7.5), (8, 6.5), (10, 12), (12, 10.5), (14, 16), (16, 14.5)),
         selected=0,
         cards=("mape", "wape", "mae", "rmse"),
@@ -94,7 +94,7 @@ LESSONS = {
         "6 R²",
         "Can R² be negative?",
         "Shift the model up until its squares outweigh the mean's.",
-        pictures.explained,
+        metric_pictures.explained,
         ((5, 6), (7, 6.2), (9, 10.2), (11, 9.8), (13, 14), (15, 14.2)),
         selected=2,
         cards=("r2", "rss", "tss", "rmse"),
@@ -105,7 +105,7 @@ LESSONS = {
         "7 Adjusted R²",
         "What happens to R² when you add predictors that are pure noise?",
         "Add them one at a time.",
-        pictures.junk,
+        metric_pictures.junk,
         (
             (2, 6),
             (3.5, 3),
@@ -124,19 +124,19 @@ LESSONS = {
         mode="refit",
         cards=("r2", "adjusted_r2", "rmse", "mae"),
         knob="Useless predictors",
-        knob_steps=pictures.MAX_JUNK + 1,
+        knob_steps=metric_pictures.MAX_JUNK + 1,
     ),
     "quartet": Lesson(
         "8 Anscombe",
         "Four data sets have the same line, RMSE and R². Is the line equally good for each?",
         "Step through the sets and watch the cards.",
-        pictures.quartet,
-        pictures.ANSCOMBE[0],
+        metric_pictures.quartet,
+        metric_pictures.ANSCOMBE[0],
         selected=2,
         mode="refit",
         knob="Data set",
-        knob_steps=len(pictures.ANSCOMBE),
-        data_sets=pictures.ANSCOMBE,
+        knob_steps=len(metric_pictures.ANSCOMBE),
+        data_sets=metric_pictures.ANSCOMBE,
     ),
 }
 

@@ -8,10 +8,11 @@ import numpy as np
 
 from regdash.formatting import percent
 from regdash.lab.scene import HIGH, LOW, Scene
-from regdash.metrics import METRICS
+from regdash.metrics import METRICS, terms
 from regdash.metrics.formulas import Estimate
 from regdash.metrics.functions import evaluate
 from regdash.metrics.pairs import Block, Floats, Pairs, Term
+from regdash.stats.least_squares import squares_line
 
 Colour = Literal["model", "rival", "reference", "trend", "absolute", "squared"]
 Panel = dict[str, Any]
@@ -48,6 +49,23 @@ class Picture:
     x_label: str = "Input"
     floor: float = LOW
     """How far down a point can be dragged."""
+
+
+ABSOLUTE_BAR: tuple[str, Colour, Term] = (
+    "Absolute error (sticks)",
+    "absolute",
+    terms.absolute_error,
+)
+SQUARED_BAR: tuple[str, Colour, Term] = ("Squared error (squares)", "squared", terms.squared_error)
+FIXED = Line("Fixed predictions", "reference", sticks=True, squares=True)
+
+
+def least_squares_line(x: Floats, y: Floats) -> Line:
+    return Line("Least squares", "squared", *squares_line(x, y), sticks=True, squares=True)
+
+
+def scored_by(scene: Scene, line: Line) -> Pairs:
+    return Pairs(scene.y, line.at(scene.x))
 
 
 def score(pairs: Pairs, key: str) -> float | None:

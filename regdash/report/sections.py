@@ -21,11 +21,7 @@ def shown_findings(model: ModelAnalysis) -> list[Finding]:
 
 def checked_and_fine(model: ModelAnalysis) -> str:
     fine = [CHECKS[finding.id].lower() for finding in model.findings if finding.status == "ok"]
-    said = (
-        f"Checked, with nothing clear and large enough to matter: {'; '.join(fine)}."
-        if fine
-        else ""
-    )
+    said = f"These checks passed: {'; '.join(fine)}." if fine else ""
     curve = next(finding for finding in model.findings if finding.id == "curvature")
     if len(fine) <= 3 and curve.status == "not_checked":
         said += f" The other checks were not run. {curve.headline}"

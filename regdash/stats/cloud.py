@@ -64,6 +64,10 @@ def _extent(values: Floats, log: bool, full: bool) -> tuple[float, float]:
     reach = (inner[1] - inner[0]) * (2 if len(some) > 40 else 6)
     with np.errstate(over="ignore"):
         fences = np.array([inner[0] - reach, inner[1] + reach])
+        if len(some) >= 2000:  # many rows trace out a long tail, and that is not wild
+            tail = some[len(some) // 1000], some[-1 - len(some) // 1000]
+            beyond = np.clip([inner[0] - tail[0], tail[1] - inner[1]], 0, reach) * 3
+            fences += [-beyond[0], beyond[1]]
         fences = np.exp(fences) if log else fences
     if reach == 0 or fences[0] <= low <= high <= fences[1]:
         return low, high

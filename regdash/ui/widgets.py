@@ -28,8 +28,8 @@ def controlled(
         if session.generation == generation:
             change(st.session_state[key])
 
-    if st.session_state.get(key, _UNSET) != value:
-        st.session_state[key] = value
+    # On every run, since a run that is cut short may never tell the browser.
+    st.session_state[key] = value
     widget(label, key=key, on_change=changed, **options)
     return value
 

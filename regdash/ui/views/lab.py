@@ -10,8 +10,9 @@ from regdash.charts import experiment as charts
 from regdash.charts.scatter import Labels
 from regdash.errors import InputError
 from regdash.formatting import counted, percent
-from regdash.lab import experiment, pictures
+from regdash.lab import experiment
 from regdash.lab.lessons import FREE_PLAY, LESSONS, Lesson, start_of, starting_scene
+from regdash.lab.metric_pictures import NUMERALS
 from regdash.lab.scene import MAX_POINTS, MIN_POINTS, History
 from regdash.metrics import METRICS
 from regdash.metrics.functions import evaluate
@@ -143,7 +144,7 @@ def _knob(history: History, lesson: Lesson) -> None:
         history.scene.knob,
         turn,
         options=range(lesson.knob_steps),
-        format_func=lambda step: pictures.NUMERALS[step] if lesson.data_sets else str(step),
+        format_func=lambda step: NUMERALS[step] if lesson.data_sets else str(step),
         required=True,
         label_visibility="collapsed",
     )

@@ -1,4 +1,4 @@
-"""The picture for each lesson, with an answer that quotes the scene's live numbers."""
+"""The pictures of the lessons on RMSLE, MAPE and R², with answers that quote the live numbers."""
 
 from dataclasses import replace
 
@@ -6,36 +6,31 @@ import numpy as np
 
 from regdash.formatting import brief, counted, number, percent
 from regdash.lab.picture import (
+    ABSOLUTE_BAR,
+    FIXED,
+    SQUARED_BAR,
     Colour,
     Line,
-    Panel,
     Picture,
     bar,
     curves,
+    least_squares_line,
     score,
+    scored_by,
     share_bars,
     shares,
     shown,
     thumbnail,
 )
-from regdash.lab.scene import HIGH, LOW, MAX_POINTS, Scene
+from regdash.lab.scene import MAX_POINTS, Scene
 from regdash.metrics import terms
-from regdash.metrics.pairs import Floats, Pairs
+from regdash.metrics.pairs import Pairs
 from regdash.metrics.pairs import Term as RowTerm
-from regdash.stats.least_squares import LeastSquares, Term, absolute_line, squares_line
-
-_ABSOLUTE: tuple[str, Colour, RowTerm] = (
-    "Absolute error (sticks)",
-    "absolute",
-    terms.absolute_error,
-)
-_SQUARED: tuple[str, Colour, RowTerm] = ("Squared error (squares)", "squared", terms.squared_error)
-_FIXED = Line("Fixed predictions", "reference", sticks=True, squares=True)
+from regdash.stats.least_squares import LeastSquares, Term
 
 MAX_JUNK = 8
 # A draw on which adjusted R² is not lucky, from a stream that never changes.
 _JUNK = np.random.RandomState(84).normal(size=(MAX_JUNK, MAX_POINTS))
-_RIVAL_OFFSET = 1.5
 
 # Anscombe, "Graphs in Statistical Analysis", The American Statistician 27 (1973).
 _X = (10, 8, 13, 9, 11, 14, 6, 4, 12, 7, 5)
@@ -54,144 +49,8 @@ ANSCOMBE = tuple(
 NUMERALS = ("I", "II", "III", "IV")
 
 
-def _least_squares(x: Floats, y: Floats) -> Line:
-    return Line("Least squares", "squared", *squares_line(x, y), sticks=True, squares=True)
-
-
-def _scored(scene: Scene, line: Line) -> Pairs:
-    return Pairs(scene.y, line.at(scene.x))
-
-
-def outlier(scene: Scene) -> Picture:
-    x, y, moved, refit = scene.x, scene.y, scene.selected, scene.mode == "refit"
-    lines = (
-        [
-            _least_squares(x, y),
-            Line("Least absolute", "absolute", *absolute_line(x, y), dashed=True),
-        ]
-        if refit
-        else [_FIXED]
-    )
-    pairs = _scored(scene, lines[0])
-    others = np.arange(len(x)) != moved
-    anchor = (_least_squares(x[others], y[others]) if refit else _FIXED).at(x)[moved]
-    error = float(y[moved] - anchor)
-
-    def with_error(size: float) -> Pairs:
-        actual = np.where(others, y, anchor + size)
-        return Pairs(actual, (_least_squares(x, actual) if refit else _FIXED).at(x))
-
-    def panels() -> list[Panel]:
-        colours: dict[str, Colour] = {"mse": "squared", "rmse": "model", "mae": "absolute"}
-        what = "distance from the others' line" if refit else "error"
-        label = f"The ringed point's {what}: {error:.1f}"
-        grid = np.linspace(-16, 16, 17 if refit else 33)
-        return [
-            share_bars(scene, pairs, [_ABSOLUTE, _SQUARED]),
-            curves(
-                "As that point moves",
-                label,
-                grid,
-                with_error,
-                colours,
-                (0, 16),
-                dict.fromkeys(colours, error),
-            ),
-        ]
-
-    def answer() -> str:
-        doubled = with_error(2 * error)
-        absolute, squared = (percent(shares(pairs, row[2])[moved]) for row in (_ABSOLUTE, _SQUARED))
-        return (
-            f"MSE, by far. The ringed point misses by {brief(abs(pairs.residual[moved]))}, which "
-            f"is {absolute} of the absolute error but {squared} of the squared error. Twice as far "
-            f"out, it would take MAE from {shown(pairs, 'mae')} to {shown(doubled, 'mae')}, and "
-            f"MSE from {shown(pairs, 'mse')} to {shown(doubled, 'mse')}. Doubling an error doubles "
-            "its stick and quadruples its square: MAE grows in a line, MSE in a parabola."
-        )
-
-    return Picture(pairs, lines, panels, answer, subject="least squares" if refit else "")
-
-
-def centre(scene: Scene) -> Picture:
-    y = scene.y
-    mean, median = float(y.mean()), float(np.median(y))
-
-    def guessing(value: float) -> Pairs:
-        return Pairs(y, np.full(len(y), value))
-
-    lines = [
-        Line("Mean", "squared", mean, 0, squares=True),
-        Line("Median", "absolute", median, 0, sticks=True, dashed=True),
-    ]
-    at_mean, at_median = guessing(mean), guessing(median)
-    colours: dict[str, Colour] = {"rmse": "model", "mae": "absolute"}
-    return Picture(
-        at_mean,
-        lines,
-        lambda: [
-            curves(
-                "The score of each possible guess",
-                "One guess for every point",
-                np.linspace(LOW, HIGH, 41),
-                guessing,
-                colours,
-                (0, 12),
-                {"rmse": mean, "mae": median},
-            )
-        ],
-        lambda: (
-            f"The mean, {brief(mean)}, has the lowest MSE: {shown(at_mean, 'mse')} against the "
-            f"median's {shown(at_median, 'mse')}. The median, {brief(median)}, has the lowest MAE: "
-            f"{shown(at_median, 'mae')} against the mean's {shown(at_mean, 'mae')}. The mean feels "
-            "how far a point is; the median only which side it is on. So a model trained on MSE "
-            "learns means, and one trained on MAE learns medians."
-        ),
-        {key: f"median: {shown(at_median, key)}" for key in ("mae", "rmse", "mse", "r2")},
-        subject="the mean",
-    )
-
-
-def swap(scene: Scene) -> Picture:
-    lines = [
-        replace(_FIXED, label="Model A", colour="model"),
-        Line("Model B", "rival", _RIVAL_OFFSET, dashed=True),
-    ]
-    a, b = (_scored(scene, line) for line in lines)
-
-    def winner(key: str) -> str:
-        gap = (score(a, key) or 0) - (score(b, key) or 0)
-        return "neither" if abs(gap) < 1e-12 else "A" if gap < 0 else "B"
-
-    def race(key: str) -> Panel:
-        entries: tuple[tuple[str, Colour, Pairs], ...] = (
-            ("Model A", "model", a),
-            ("Model B", "rival", b),
-        )
-        bars = [
-            bar(name, colour, np.array([min((score(p, key) or 0) / 6, 1)]), shown(p, key))
-            for name, colour, p in entries
-        ]
-        return {"title": f"{key.upper()}: {winner(key)} wins", "bars": bars}
-
-    return Picture(
-        a,
-        lines,
-        lambda: [race("mae"), race("rmse")],
-        lambda: (
-            f"Not always. On MAE {winner('mae')} wins (A {shown(a, 'mae')}, B {shown(b, 'mae')}); "
-            f"on RMSE {winner('rmse')} wins (A {shown(a, 'rmse')}, B {shown(b, 'rmse')}). B is a "
-            "little off everywhere, so it is nearer to any point far above the lines, and "
-            "squaring can make that one miss decide. Choose the metric by what errors cost, "
-            "before you look at the scores."
-        ),
-        {key: f"B: {shown(b, key)}" for key in ("mae", "rmse", "mse", "r2")},
-        subject="model A",
-    )
-
-
 def ratios(scene: Scene) -> Picture:
-    pairs = _scored(scene, _FIXED)
+    pairs = scored_by(scene, FIXED)
 
     def answer() -> str:
         ends = (pairs.take(np.array([row])) for row in (scene.y.argmin(), scene.y.argmax()))
@@ -207,16 +66,16 @@ def ratios(scene: Scene) -> Picture:
         )
 
     rows: list[tuple[str, Colour, RowTerm]] = [
-        _SQUARED,
+        SQUARED_BAR,
         ("Squared log error", "trend", terms.squared_log_error),
     ]
     return Picture(
-        pairs, [_FIXED], lambda: [share_bars(scene, pairs, rows)], answer, x_label="Predicted"
+        pairs, [FIXED], lambda: [share_bars(scene, pairs, rows)], answer, x_label="Predicted"
     )
 
 
 def percentages(scene: Scene) -> Picture:
-    pairs, grid = _scored(scene, _FIXED), np.linspace(0, 1.5, 31)
+    pairs, grid = scored_by(scene, FIXED), np.linspace(0, 1.5, 31)
 
     def scaled(factor: float) -> Pairs:
         return Pairs(pairs.actual, pairs.predicted * factor)
@@ -225,12 +84,12 @@ def percentages(scene: Scene) -> Picture:
         return float(min(grid, key=lambda factor: score(scaled(factor), key) or 0))
 
     rows: list[tuple[str, Colour, RowTerm]] = [
-        _ABSOLUTE,
+        ABSOLUTE_BAR,
         ("Percentage error", "trend", terms.relative_error),
     ]
     return Picture(
         pairs,
-        [replace(_FIXED, squares=False)],
+        [replace(FIXED, squares=False)],
         lambda: [
             share_bars(scene, pairs, rows),
             curves(
@@ -262,7 +121,7 @@ def explained(scene: Scene) -> Picture:
         Line("Model", "squared", scene.knob, squares=True),
         Line("Mean", "reference", float(scene.y.mean()), 0, squares=True, dashed=True),
     ]
-    pairs = _scored(scene, lines[0])
+    pairs = scored_by(scene, lines[0])
     rss, tss = (score(pairs, key) or 0 for key in ("rss", "tss"))
     longest = max(rss, tss) or 1
     bars = [
@@ -350,8 +209,8 @@ def quartet(scene: Scene) -> Picture:
         scene if index == scene.knob else replace(scene, points=points, selected=0)
         for index, points in enumerate(ANSCOMBE)
     ]
-    lines = [_least_squares(one.x, one.y) for one in sets]
-    scored = [_scored(one, line) for one, line in zip(sets, lines, strict=True)]
+    lines = [least_squares_line(one.x, one.y) for one in sets]
+    scored = [scored_by(one, line) for one, line in zip(sets, lines, strict=True)]
 
     def listing(key: str) -> str:
         return ", ".join(number(score(pairs, key), 3) for pairs in scored)

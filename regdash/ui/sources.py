@@ -1,0 +1,168 @@
+"""Where the data comes from: an upload, pasted cells, a link, an example, and a second file."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Any
+
+import streamlit as st
+
+from regdash.data.examples import EXAMPLES
+from regdash.data.table import DECIMALS, SEPARATORS, Table
+from regdash.errors import InputError
+from regdash.ui.elements import prose
+from regdash.ui.session import AWAITED, LINK, PASTE, UPLOAD, File, Session
+from regdash.ui.widgets import controlled
+
+_SLOW_BYTES = 30 * 2**20
+
+
+def pickers(session: Session) -> None:
+    _uploader(
+        "Upload actual and predicted values",
+        "upload",
+        lambda file: session.receive(UPLOAD, file),
+        "CSV or other delimited text, Excel, OpenDocument, Parquet or JSON. The file stays in "
+        "this session's memory.",
+    )
+
+    def pasted() -> None:
+        text, st.session_state["paste box"] = st.session_state["pasted"], False
+        # The byte-order mark states the encoding, which would otherwise be guessed.
+        session.receive(
+            PASTE, File(text.encode("utf-8-sig"), "Pasted cells") if text.strip() else None
+        )
+
+    with (
+        st.popover(
+            "Paste cells",
+            icon=":material/content_paste:",
+            width="stretch",
+            key="paste box",
+            on_change="rerun",
+        ),
+        st.form("paste", border=False),
+    ):
+        st.text_area(
+            "Cells copied from a spreadsheet",
+            key="pasted",
+            height=180,
+            placeholder="actual\tpredicted\n3\t2.5\n7\t8",
+        )
+        st.form_submit_button("Use these cells", on_click=pasted, type="primary")
+
+    labels = {source: file.name for source, file in session.files.items()}
+    if session.linked and session.linked.rows:
+        labels[LINK] = "Data from the link"
+    if session.source == AWAITED:
+        labels[AWAITED] = "Waiting for your file"
+    labels |= {key: f"Example: {example.title}" for key, example in EXAMPLES.items()}
+    controlled(
+        st.selectbox,
+        "Data",
+        "source",
+        session.source,
+        session.switch_to,
+        options=list(labels),
+        format_func=labels.get,
+    )
+    if example := EXAMPLES.get(session.source):
+        prose(example.about, "quiet")
+
+
+def _uploader(label: str, key: str, receive: Callable[[File | None], None], help: str) -> None:
+    def changed() -> None:
+        upload = st.session_state[key]
+        receive(None if upload is None else File(upload.getvalue(), upload.name))
+
+    # Streamlit copies the widget's value on every run. The session has the bytes, so empty it.
+    if held := st.session_state.get(key):
+        held.truncate(0)
+    st.file_uploader(label, key=key, on_change=changed, help=help)
+
+
+def read(session: Session, place: Any) -> Table:
+    file = session.files.get(session.source)
+    if not file or len(file.data) < _SLOW_BYTES:
+        with place, st.spinner("Reading the file"):
+            return session.first_table()
+    shown = 0.0
+
+    def progress(fraction: float) -> None:
+        nonlocal shown
+        if fraction - shown >= 0.1:
+            place.progress(shown := min(fraction, 1.0), "Reading the file")
+
+    try:
+        with st.spinner("Reading the file"):
+            return session.first_table(progress)
+    finally:
+        place.empty()
+
+
+def second_file(session: Session) -> None:
+    def receive(file: File | None) -> None:
+        awaited = file and session.join_key and session.second_file is None
+        session.second_file = file
+        if not awaited:
+            session.join_key = ()
+            session.choose(predicted=None)
+
+    _uploader(
+        "Predictions in a second file", "second", receive, "Joined to the first file on a key."
+    )
+    with suppress(InputError):
+        if other := session.second_table():
+            _key_pickers(session, session.first_table(), other)
+
+
+def _key_pickers(session: Session, table: Table, other: Table) -> None:
+    def choose(key: list[str]) -> None:
+        session.join_key = tuple(key)
+
+    shared = [name for name in table.columns if name in other.columns]
+    differently_named = [
+        f"{ours}={theirs}"
+        for ours in [name for name in table.columns if name not in shared][:30]
+        for theirs in [name for name in other.columns if name not in shared][:30]
+    ]
+    options = list(dict.fromkeys([*session.key(), *shared, *differently_named]))
+    controlled(
+        st.multiselect,
+        "Join on",
+        "key",
+        list(dict.fromkeys(session.key())),
+        choose,
+        options=options,
+        help="The columns that identify a row in both files.",
+    )
+
+
+def reading_options(session: Session) -> None:
+    pickers = {
+        "separator": ("Separator", {mark: word for word, mark in SEPARATORS.items()}),
+        "decimal": ("Decimal mark", {mark: word for word, mark in DECIMALS.items()}),
+        "date_order": ("Date order", {"dmy": "day first", "mdy": "month first"}),
+    }
+    for option, (label, words) in pickers.items():
+        controlled(
+            st.selectbox,
+            label,
+            option,
+            getattr(session.options, option) or "",
+            lambda value, option=option: session.reread(**{option: value or None}),  # type: ignore[misc]
+            options=["", *words],
+            format_func=({"": "automatic"} | words).get,
+        )
+    header = session.options.header
+    controlled(
+        st.number_input,
+        "Header row",
+        "header",
+        header and min(header, 10**9),
+        lambda line: session.reread(header=line),
+        min_value=0,
+        value=None,
+        step=1,
+        placeholder="automatic",
+        help="The line that holds the column names, or 0 if there is none.",
+    )
