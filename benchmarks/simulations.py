@@ -197,7 +197,15 @@ def _row(label, scenario, runs):
 
 
 def main(runs):
-    sizes = {30: runs, 100: runs, 1000: runs, 10_000: runs // 4, 100_000: runs // 10}
+    sizes = {
+        30: runs,
+        100: runs,
+        500: runs,
+        1000: runs,
+        3000: runs,
+        10_000: runs // 4,
+        100_000: runs // 10,
+    }
     sound = ("normal", "t(5)", "skewed", "uneven")
     coverage = [
         ("normal", 200),

@@ -209,8 +209,7 @@ def scale_mismatch(case: Case) -> Finding:
 def outliers(case: Case) -> tuple[Finding, Integers]:
     """Also returns the outliers' positions, so that the other checks can do without them."""
     pairs, none = case.pairs, np.empty(0, np.intp)
-    # With many rows the other checks, which need a size as well, hardly ever fire by chance.
-    rows = standing_apart(pairs, ALPHA if len(pairs) < 500 else 3 * ALPHA)
+    rows = standing_apart(pairs, ALPHA)
     share = float(error_shares(pairs, rows).sum())
     apart = share >= max(MIN_OUTLIER_SHARE, 4 * len(rows) / len(pairs))
     if not apart:

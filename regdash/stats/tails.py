@@ -88,6 +88,12 @@ def _count_apart(size: Floats, alpha: float) -> int:
     """
     count, found = len(size), 0
     ordered = np.sort(size)[::-1]
+    # Enough rows can show that the bulk falls off as a normal one does, a ratio of 3.3 against
+    # 4.1 for t(5). The yardstick is then far too generous, and less evidence will do.
+    shoulder, middle = (
+        ordered[int(a * count) : int(b * count) + 1].mean() for a, b in ((0.015, 0.08), (0.3, 0.8))
+    )
+    alpha *= 30 if count >= 500 and shoulder < 3.62 * middle else 1
     for depth in {max(count // 10, min(count // 2, 20)), count // 2}:
         suspects = max(1, depth // (4 if depth < count // 2 or count < 40 else 5))
         # Counts and ratings leave gaps between errors too, so a crowd must stand further off.

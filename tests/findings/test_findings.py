@@ -24,7 +24,7 @@ def test_sound_models_are_rarely_accused(noise, rows):
     assert simulations.rate(partial(simulations.false_alarm, noise, rows), 60).max() <= 0.07
 
 
-@pytest.mark.parametrize("fault", [fault for fault in simulations.FAULTS if fault != "5 outliers"])
+@pytest.mark.parametrize("fault", simulations.FAULTS)
 def test_faults_are_found_by_name_and_alone(fault):
     found, others = simulations.rate(partial(simulations.detects, fault), 20)
     assert (found >= 0.9, others <= 0.1) == (True, True)
