@@ -6,7 +6,7 @@ FOLDER = driver.ROOT / "docs" / "images"
 
 if __name__ == "__main__":
     with driver.dashboard() as (url, _), driver.chromium() as browser:
-        page = driver.visit(browser, url, 1440, 840)
+        page = driver.visit(browser, url, 1440, 824)
         page.wait_for_timeout(1000)
         page.screenshot(path=FOLDER / "overview.png")
 
