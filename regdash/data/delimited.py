@@ -56,25 +56,18 @@ def _by_alignment(data: bytes, lines: list[str], head: Head) -> tuple[bytes, Hea
     """Where cells hold spaces or are blank, only the columns' alignment shows where they part."""
     above = head.rows[max(head.first_data_row - 2, 0) : head.first_data_row]
     even = all(len(row) in (0, 1, head.width) for row in head.rows[head.first_data_row :])
-    if even and (
-        not above
-        or any(
-            abs(len(row) - head.width) <= row[:1].count("#") or len(row) == head.width - 1
-            for row in above
-        )
-    ):
+    # A header can be one short, for row names, or one long, for its comment mark.
+    header_fits = any(
+        len(row) - (row[:1] == ["#"]) in (head.width, head.width - 1) for row in above
+    )
+    if even and (header_fits or not above):
         return None
     cuts = dialect.aligned_cuts(lines)
     aligned = dialect.split_head([dialect.cut_line(line, cuts) for line in lines], "\t")
-    if (
-        not cuts
-        or aligned.number_columns.sum() < 2
-        or dialect.fitness(aligned) <= dialect.fitness(head)
-    ):
+    if aligned.number_columns.sum() < 2 or dialect.fitness(aligned) <= dialect.fitness(head):
         return None
-    return "".join(
-        dialect.cut_line(line, cuts) for line in data.decode().rstrip().split("\n")
-    ).encode(), aligned
+    tabbed = (dialect.cut_line(line, cuts) for line in data.decode().rstrip().split("\n"))
+    return "".join(tabbed).encode(), aligned
 
 
 def _decimal_mark(cells: np.ndarray) -> str | None:

@@ -177,9 +177,8 @@ def _header_score(head: Head, position: int, cells: list[str]) -> float:
     words = {cell for cell in cells if cell not in _MISSING and not RULE.fullmatch(cell)}
     over_numbers = head.worded[position, : len(head.number_columns)][head.number_columns]
     one_short = len(cells) == head.width - 1 and not head.numeric[position].any()
-    if not (over_numbers.any() or one_short) or sum(map(bool, cells)) < min(
-        usual, max(2, usual / 3)
-    ):
+    too_sparse = sum(map(bool, cells)) < min(usual, max(2, usual / 3))
+    if too_sparse or not (over_numbers.any() or one_short):
         return 0
     units = sum(bool(_UNIT.fullmatch(word)) for word in words)
     roles = sum(len(word) < 60 and vocabulary.names_a_role(word) for word in list(words)[:50])

@@ -127,8 +127,10 @@ def _unpacked(data: bytes) -> bytes:
         ]
         if len(files) != 1:
             raise InputError(f"The zip holds {len(files)} files. Unpack it and choose one.")
-        return _unpacked(inner) if (inner := archive.read(files[0])) != data else data
-    except (OSError, EOFError, zlib.error, zipfile.BadZipFile, RuntimeError) as error:
+        return _unpacked(_read_within_limit(archive.open(files[0])))
+    except InputError:
+        raise
+    except (OSError, EOFError, ValueError, zlib.error, zipfile.BadZipFile, RuntimeError) as error:
         raise InputError(
             f"The file cannot be unpacked ({error}). Save or download it again."
         ) from None

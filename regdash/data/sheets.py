@@ -75,7 +75,7 @@ def check_sheet_extents(archive: zipfile.ZipFile) -> None:
     """Refuse an xlsx whose far-flung cells would be read into one enormous grid."""
     for member in archive.namelist():
         if re.fullmatch(r"xl/worksheets/[^/]+\.xml", member):
-            xml = archive.read(member)
+            xml = archive.open(member).read(archive.getinfo(member).file_size)
             last_value = max(xml.rfind(b"v>"), xml.rfind(b"is>"), 0)
             last = re.search(rb'r="(\d+)"', xml[max(xml.rfind(b"row ", 0, last_value), 0) :][:200])
             wide = set(re.findall(rb' r="([A-Z]{2,3})\d+"[^>/]*>', xml))

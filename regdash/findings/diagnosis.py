@@ -91,14 +91,16 @@ def _run_checks(
     if not reason:
         _check_over_time(case, found)
     if len(apart):
-        for name, finding in found.items():
-            if finding.evidence and name not in ("outliers", "weak_segment"):
-                found[name] = replace(
-                    finding,
-                    evidence=f"{finding.evidence} The outliers are left out of this.",
-                    share=finding.share * (1 - found["outliers"].share),
-                )
+        _say_that_outliers_are_left_out(found)
     return reason
+
+
+def _say_that_outliers_are_left_out(found: Found) -> None:
+    rest = 1 - found["outliers"].share
+    for name, finding in found.items():
+        if finding.evidence and name not in ("outliers", "weak_segment"):
+            evidence = f"{finding.evidence} The outliers are left out of this."
+            found[name] = replace(finding, evidence=evidence, share=finding.share * rest)
 
 
 def _only_rounding(case: Case) -> bool:
@@ -135,9 +137,8 @@ def _fold_patterns(case: Case, found: Found) -> None:
 
 def _fold_into_segment(case: Case, segment: WeakSegment, outliers: int, found: Found) -> None:
     overall = case.score("bias") or 0
-    if abs(overall - segment.bias * segment.rows / (len(case.sample) + outliers)) < 0.35 * abs(
-        overall
-    ):
+    from_segment = segment.bias * segment.rows / (len(case.sample) + outliers)
+    if abs(overall - from_segment) < 0.35 * abs(overall):
         _fold(found, "bias", "weak_segment")
     if outliers > segment.rows / 4 and segment.squared_error_share > 0.9 * found["outliers"].share:
         _fold(found, "outliers", "weak_segment")
@@ -154,9 +155,8 @@ def _check_over_time(case: Case, found: Found) -> None:
         pattern = fit.pattern(pairs.predicted, first=1) / fit.rmse
         remaining, levelled = over_time.drift(case, timeline, residual - pattern)
         # Where predictions trend with time, one fault shows as both; the better fit is the cause.
-        if remaining.status != "problem" and found["drift"].share > 1.1 * sum(
-            found[n].share for n in shaped
-        ):
+        shaped_share = sum(found[name].share for name in shaped)
+        if remaining.status != "problem" and found["drift"].share > 1.1 * shaped_share:
             for name in shaped:
                 _fold(found, name, "drift")
         else:
@@ -164,6 +164,7 @@ def _check_over_time(case: Case, found: Found) -> None:
             if remaining.status != "problem":
                 _fold(found, "drift", shaped[0])
     drifting_bias = _is_problem(found, "drift") and not np.array_equal(steady, residual)
+    # A bias that drifts away from zero has a mean too, worth up to three times its drift.
     if drifting_bias and found["bias"].share < 3.5 * found["drift"].share:
         _fold(found, "bias", "drift")
     found["autocorrelation"] = over_time.autocorrelation(timeline, steady)

@@ -249,6 +249,7 @@ def test_the_sheet_with_predictions_is_chosen_and_another_can_be():
         (b'{"a": 1}\n{"a": \n', "Line 2 is not valid JSON"),
         (b"\x89PNG\r\n\x1a\n" + bytes(40), "not a table"),
         (gzip.compress(b"a,b\n1,2\n")[:-9], "cannot be unpacked"),
+        (SOURCES["zip"][:35] + SOURCES["zip"][38:], "cannot be unpacked"),
         (FRAME.to_parquet()[:-20], "Parquet file cannot be read"),
         (b"\xd0\xcf\x11\xe0" + bytes(600), "workbook cannot be opened"),
     ],
