@@ -79,11 +79,13 @@ MODEL = Vocabulary(
     " transformer champion challenger",
     "forest boost lightgbm arima regression regressor elasticnet neural bayesian",
 )
-ERROR = Vocabulary(
-    "err res resid resids diff delta dev deviation loss ae se ape mae mse rmse mape smape bias"
-    " accuracy variance var erro erreur ecart residuo diferencia pit",
-    "error residu difference fehler abweichung differenz fout hata"
-    " ошибк остат 偏差 误差 残差 誤差 오차 잔차",
+CLEAR_ERROR = Vocabulary(
+    "err error errors resid resids ae ape mae mse rmse mape smape erro erreur ecart residuo pit",
+    "residu fehler abweichung fout ошибк 偏差 误差 残差 誤差 오차 잔차",
+)
+ERROR = CLEAR_ERROR | Vocabulary(
+    "res diff delta dev deviation loss se bias accuracy variance var diferencia",
+    "error difference differenz hata остат",
 )
 EDGE = Vocabulary(
     "lo hi lwr upr lower upper lb ub lcl ucl low high min max",

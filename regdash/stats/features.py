@@ -48,7 +48,7 @@ def derived_columns(
     orders = [np.argsort(source) for source in sources]
     by_prediction = np.argsort(pairs.predicted)
     for name in columns:
-        if names.ERROR.within(name) or (
+        if names.CLEAR_ERROR.within(name) or (
             about and about < names.subject(name) and not names.FEATURE.within(name)
         ):
             derived.add(name)

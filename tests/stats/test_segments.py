@@ -67,3 +67,8 @@ def test_training_and_test_rows_are_told_apart(frame):
     analysis = regdash.analyze(frame.assign(part=["train", "train", "train", "test"] * 500))
     assert [group.rows for _, group in analysis.models[0].segments.split] == [1500, 500]
     assert "mix" in analysis.notes[0]
+
+
+def test_features_with_error_like_names_are_still_searched(frame):
+    frame["actual"] += 3 * (frame.c4 == "a")
+    assert segments(frame.rename(columns={"c4": "var_1"})).weak[0].label == "var_1 = a"
