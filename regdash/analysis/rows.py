@@ -100,8 +100,20 @@ class ScoredRows:
         return own if own.stamp.max() >= 0 else None
 
     @lazy
+    def fixed_by_filter(self) -> list[str]:
+        """Predictors that the filter leaves with one value, which the fit can do without."""
+        filtered = {condition.column for condition in self.settings.filter}
+        suspects = (name for name in self.settings.fit if name in filtered)
+        fixed = [
+            name
+            for name in suspects
+            if self.table.frame[name].iloc[self.dataset.positions].nunique() == 1
+        ]
+        return fixed if len(fixed) < len(self.settings.fit) else []
+
+    @lazy
     def fit(self) -> Fit | None:
-        columns = self.settings.fit
+        columns = tuple(name for name in self.settings.fit if name not in self.fixed_by_filter)
         return fit_linear(self.table, columns, self.dataset, self.sampling) if columns else None
 
     @lazy

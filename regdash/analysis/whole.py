@@ -95,6 +95,10 @@ class Analysis:
                 f"The file also has predictions for {listed(map(quoted, others))}. "
                 "Choose one as the actual column to see them."
             )
+        if fixed := self.models[0].rows.fixed_by_filter:
+            cautions.append(
+                f"The fit leaves out {listed(map(quoted, fixed))}, which the filter holds fixed."
+            )
         if split := self.models[0].segments.split:
             cautions.append(
                 f"{quoted(split[0][0].column)} marks training and test rows, and the overall "

@@ -127,3 +127,9 @@ def test_the_least_absolute_line_is_optimal(seed):
     )
     intercept, slope = absolute_line(x, y)
     assert np.abs(y - intercept - slope * x).sum() == pytest.approx(best.fun, abs=1e-6)
+
+
+def test_filtering_on_a_predictor_fits_without_it(frame):
+    analysis = regdash.analyze(frame, "y", fit=PREDICTORS, filter="kind=z")
+    assert [c.name for c in analysis.fit.coefficients] == ["intercept", "a", "b"]
+    assert "leaves out “kind”" in analysis.notes[-1]
