@@ -9,9 +9,9 @@ import pytest
 from regdash.lab import advice
 from regdash.lab.experiment import experiment
 from regdash.lab.lessons import LESSONS, starting_scene
-from regdash.lab.picture import score
 from regdash.lab.scene import History
 from regdash.metrics import METRICS
+from regdash.metrics.functions import score
 from regdash.metrics.pairs import Pairs
 
 

@@ -12,7 +12,7 @@ from regdash.data.settings import Settings
 from regdash.data.table import Table
 from regdash.formatting import counted, listed, quoted
 from regdash.memo import lazy, remembered
-from regdash.metrics import METRICS
+from regdash.metrics.functions import score
 from regdash.stats import comparison
 from regdash.stats.comparison import Comparison, Duel, Entrant, Leaderboard
 
@@ -21,7 +21,7 @@ class Analysis:
     """Raises InputError at once if the rows cannot be scored; all else is computed on request."""
 
     def __init__(self, table: Table, chosen: Settings, roles: Roles | None = None) -> None:
-        self.table, self.chosen = table, chosen
+        self.table = table
         self.roles = roles or resolve(table, chosen)
         self.settings = self.roles.settings
         check_roles(table, self.settings)
@@ -49,10 +49,7 @@ class Analysis:
             return self.models[0]
         if len({len(model) for model in self.models}) > 1:
             return self[next(iter(self.leaderboard.scores))]
-        rmse = METRICS["rmse"].formula
-        return min(
-            self.models, key=lambda model: rmse.evaluate(model.rows.dataset.pairs).value or 0
-        )
+        return min(self.models, key=lambda model: score(model.rows.dataset.pairs, "rmse") or 0)
 
     @lazy
     def with_all_rows(self) -> "Analysis | None":
@@ -60,7 +57,7 @@ class Analysis:
         if not self.settings.set_aside:
             return None
         roles = replace(self.roles, settings=replace(self.settings, set_aside=()))
-        return Analysis(self.table, replace(self.chosen, set_aside=()), roles)
+        return Analysis(self.table, roles.settings, roles)
 
     @lazy
     def doubts(self) -> list[str]:

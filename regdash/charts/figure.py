@@ -11,6 +11,7 @@ from regdash.formatting import shortened
 from regdash.metrics.formulas import Estimate
 from regdash.metrics.pairs import Floats
 from regdash.stats.cloud import Axis, Cloud
+from regdash.stats.groups import Group
 
 Spec = dict[str, Any]
 
@@ -169,3 +170,10 @@ def dots(x: Any, y: Any, colour: Any, hover: str, size: float = 8, **extra: Any)
         | {"marker": {"color": colour, "size": size}, "hovertemplate": hover + "<extra></extra>"}
         | extra
     )
+
+
+def mae_by_group(groups: Sequence[Group], colour: str, hover: str, size: float = 8) -> Spec:
+    """Each group's MAE at its centre, with its interval, joined by a line."""
+    found = [group.estimates["mae"] for group in groups]
+    x, y = [group.centre for group in groups], [estimate.value for estimate in found]
+    return dots(x, y, colour, hover, size, error_y=whiskers(found, colour), mode="lines+markers")

@@ -14,11 +14,10 @@ from regdash.charts.figure import (
     as_dates,
     axis,
     band,
-    dots,
     figure,
     line,
+    mae_by_group,
     rule,
-    whiskers,
 )
 from regdash.charts.scatter import RESIDUAL, Labels, scatter
 from regdash.formatting import counted
@@ -139,18 +138,10 @@ def by_horizon(model: ModelAnalysis, series: str | None = None) -> Chart | None:
     stretch = _stretch(model, series)
     if len(groups := stretch.by_horizon) < 2:
         return None
-    found = [group.estimates["mae"] for group in groups]
-    points = dots(
-        [g.centre for g in groups],
-        [e.value for e in found],
-        ABSOLUTE,
-        "%{x}: MAE %{y:,.4~g}",
-        7,
-        error_y=whiskers(found, ABSOLUTE),
-    )
+    points = mae_by_group(groups, ABSOLUTE, "%{x}: MAE %{y:,.4~g}", 7)
     title = "Steps ahead" if stretch.timeline.horizon_in_steps else model.rows.settings.cutoff or ""
     return Chart(
         "Error by horizon",
         "MAE with 95% intervals. Errors usually grow the further ahead the forecast looks.",
-        figure([points | {"mode": "lines+markers"}], axis(title), axis("MAE", rangemode="tozero")),
+        figure([points], axis(title), axis("MAE", rangemode="tozero")),
     )

@@ -20,6 +20,7 @@ from regdash.charts.figure import (
     faded,
     figure,
     line,
+    mae_by_group,
     rule,
     whiskers,
 )
@@ -145,19 +146,12 @@ def spread(model: ModelAnalysis) -> Chart | None:
     groups = model.residuals.spread
     if len(groups) < 2:
         return None
-    found = [group.estimates["mae"] for group in groups]
-    points = dots(
-        [g.centre for g in groups],
-        [e.value for e in found],
-        MODEL,
-        "%{y:,.4~g} near %{x:,.4~g}",
-        error_y=whiskers(found, MODEL),
-    )
+    points = mae_by_group(groups, MODEL, "%{y:,.4~g} near %{x:,.4~g}")
     return Chart(
         "Spread against prediction",
         "The average distance from the trend, with 95% intervals. Level means even spread.",
         figure(
-            [points | {"mode": "lines+markers"}],
+            [points],
             axis(model.name),
             axis("Size of error", rangemode="tozero"),
         ),

@@ -113,9 +113,10 @@ def _models(
                 f"{quoted(settings.model)} names {len(labels):,} models, over the limit of "
                 f"{structure.MAX_MODELS}. Choose another model column."
             )
-        observations = structure.observation_ids(
+        _, key = structure.observation_columns(
             table, settings.model, settings.actual or "", predicted
         )
+        observations = structure.observation_ids(table, settings.model, key)
         for code in np.unique(codes)[np.argsort(np.unique(codes) < 0, kind="stable")]:
             label = label_of(labels[code]) if code >= 0 else f"no {settings.model}"
             for column in predicted:

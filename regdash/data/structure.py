@@ -86,11 +86,10 @@ def guess_model_column(table: Table, actual: str, predicted: str) -> str | None:
                 continue
         models = table.codes(name)[1]
         if 1 < len(models) <= min(MAX_MODELS, len(table) / 2):
-            observations = observation_ids(table, name, actual, (predicted,))
-            if not observation_columns(table, name, actual, (predicted,))[0] and _repeat_by_chance(
-                table, name, actual
-            ):
+            columns, key = observation_columns(table, name, actual, (predicted,))
+            if not columns and _repeat_by_chance(table, name, actual):
                 continue
+            observations = observation_ids(table, name, key)
             if np.mean(np.bincount(observations)[observations] > len(models) / 2 + 0.25) >= 0.8:
                 return name
     return None
@@ -133,9 +132,8 @@ def _is_own_id(table: Table, name: str) -> bool:
     return names.is_identifier(name) and name != "index" and len(table.codes(name)[1]) == len(table)
 
 
-def observation_ids(table: Table, model: str, actual: str, predicted: tuple[str, ...]) -> Integers:
+def observation_ids(table: Table, model: str, key: Integers) -> Integers:
     """Number the observations of a long table, so that each model's rows can be matched up."""
-    key = observation_columns(table, model, actual, predicted)[1]
     repeat = pd.Series(key).groupby([key, table.codes(model)[0]]).cumcount().to_numpy()
     return pd.factorize(key * (repeat.max() + 1) + repeat)[0]
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from regdash.formatting import places
 from regdash.memo import lazy
-from regdash.metrics import METRICS
+from regdash.metrics.functions import score
 from regdash.metrics.pairs import Floats, Integers, Pairs
 from regdash.stats.calibration import Calibration
 from regdash.stats.sampling import Sample
@@ -78,7 +78,7 @@ class Case:
         return Calibration(self.sample)
 
     def score(self, key: str) -> float | None:
-        return METRICS[key].formula.evaluate(self.pairs).value
+        return score(self.pairs, key)
 
     def where(self, rows: Integers) -> str:
         return places(self.row_word, self.numbers(rows), most=6)

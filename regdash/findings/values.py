@@ -7,7 +7,7 @@ import numpy as np
 
 from regdash.findings.finding import ALPHA, Case, Finding
 from regdash.formatting import brief, counted, exact, listed, percent
-from regdash.metrics import METRICS
+from regdash.metrics.functions import score
 from regdash.metrics.pairs import Floats, Integers, Pairs
 from regdash.stats.tails import costliest, error_shares, standing_apart
 
@@ -17,7 +17,7 @@ MIN_OUTLIER_SHARE = 0.06
 
 
 def _rmse(pairs: Pairs) -> float:
-    return METRICS["rmse"].formula.evaluate(pairs).value or 0
+    return score(pairs, "rmse") or 0
 
 
 def _looks_like_a_code(value: float) -> bool:
@@ -160,16 +160,14 @@ def scale_mismatch(case: Case) -> Finding:
     if (r2 is not None and r2 > 0.3) or case.fitted:
         return fine
     pairs = case.sample.thinned(20_000).pairs
-    correlation = METRICS["correlation"].formula.evaluate(pairs).value or 0
+    correlation = score(pairs, "correlation") or 0
     before, candidates = _rmse(pairs), []
     with np.errstate(all="ignore"):
         for rank, (what, fix, convert) in enumerate(_conversions(pairs)):
             converted = Pairs(pairs.actual, convert(pairs.predicted), pairs.weight)
             if not np.isfinite(converted.predicted).all():
                 continue
-            r2, linked = (
-                METRICS[key].formula.evaluate(converted).value or 0 for key in ("r2", "correlation")
-            )
+            r2, linked = (score(converted, key) or 0 for key in ("r2", "correlation"))
             # The right conversion leaves nothing that a straight line could still mend.
             complete = (
                 1 - r2 < 1.4 * (1 - max(linked**2, correlation**2)) + 1e-9

@@ -3,8 +3,8 @@
 import numpy as np
 
 from regdash.formatting import brief, counted, percent
-from regdash.lab.picture import score
 from regdash.metrics import METRICS
+from regdash.metrics.functions import score
 from regdash.metrics.pairs import Pairs
 
 EXAMPLE = Pairs(

@@ -4,9 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from regdash.lab.picture import score, shares
+from regdash.lab.picture import shares
 from regdash.memo import lazy
 from regdash.metrics import terms
+from regdash.metrics.functions import score
 from regdash.metrics.pairs import Floats, Integers, Pairs
 from regdash.stats.cloud import Cloud, axis_for, cloud
 from regdash.stats.least_squares import absolute_line, squares_line

@@ -15,7 +15,6 @@ from regdash.lab.picture import (
     bar,
     curves,
     least_squares_line,
-    score,
     scored_by,
     share_bars,
     shares,
@@ -24,6 +23,7 @@ from regdash.lab.picture import (
 )
 from regdash.lab.scene import MAX_POINTS, Scene
 from regdash.metrics import terms
+from regdash.metrics.functions import score
 from regdash.metrics.pairs import Pairs
 from regdash.metrics.pairs import Term as RowTerm
 from regdash.stats.least_squares import LeastSquares, Term

@@ -16,13 +16,13 @@ from regdash.lab.picture import (
     bar,
     curves,
     least_squares_line,
-    score,
     scored_by,
     share_bars,
     shares,
     shown,
 )
 from regdash.lab.scene import HIGH, LOW, Scene
+from regdash.metrics.functions import score
 from regdash.metrics.pairs import Pairs
 from regdash.stats.least_squares import absolute_line
 

@@ -10,7 +10,7 @@ from regdash.formatting import percent
 from regdash.lab.scene import HIGH, LOW, Scene
 from regdash.metrics import METRICS, terms
 from regdash.metrics.formulas import Estimate
-from regdash.metrics.functions import evaluate
+from regdash.metrics.functions import evaluate, score
 from regdash.metrics.pairs import Block, Floats, Pairs, Term
 from regdash.stats.least_squares import squares_line
 
@@ -66,10 +66,6 @@ def least_squares_line(x: Floats, y: Floats) -> Line:
 
 def scored_by(scene: Scene, line: Line) -> Pairs:
     return Pairs(scene.y, line.at(scene.x))
-
-
-def score(pairs: Pairs, key: str) -> float | None:
-    return METRICS[key].formula.evaluate(pairs).value
 
 
 def shown(pairs: Pairs, key: str) -> str:

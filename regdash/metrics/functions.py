@@ -26,6 +26,11 @@ def evaluate(pairs: Pairs, keys: Iterable[str]) -> dict[str, Estimate]:
     return {key: formula.evaluate(pairs) for key, formula in formulas.items()}
 
 
+def score(pairs: Pairs, key: str) -> float | None:
+    """One metric, or None where it is undefined."""
+    return METRICS[key].formula.evaluate(pairs).value
+
+
 def _float(key: str, estimate: Estimate, stacklevel: int) -> float:
     if estimate.note:
         state = " is undefined" if estimate.value is None else ""

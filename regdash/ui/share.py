@@ -116,7 +116,7 @@ def _share(analysis: Analysis | None, lab: bool) -> None:
 
 
 def _with_rows_if_asked(session: Session, analysis: Analysis, shared: links.Shared) -> links.Shared:
-    # Keyed by the table, so that consent given for one file does not carry over to the next.
+    # Keyed by the data, so that consent given for one file does not carry over to the next.
     if not st.checkbox(
         "Put the data in the link",
         key=f"include rows#{session.generation} {bool(session.second_file)}",
