@@ -3,7 +3,9 @@
 import os
 from concurrent.futures import ThreadPoolExecutor
 
+# Few enough that one visitor's large file cannot take over a shared server.
+WORKERS = min(4, os.cpu_count() or 1)
+
 
 def threads() -> ThreadPoolExecutor:
-    """Few enough that one visitor's large file cannot take over a shared server."""
-    return ThreadPoolExecutor(min(4, os.cpu_count() or 1))
+    return ThreadPoolExecutor(WORKERS)

@@ -1,4 +1,4 @@
-"""Dates in their usual spellings, with one format for each column."""
+"""Columns of dates, with one format for each column."""
 
 import re
 from contextlib import suppress
@@ -9,29 +9,12 @@ import pandas as pd
 import pyarrow as pa
 
 from regdash.data import names
-from regdash.data.numbers import MISSING_WORDS, matching
+from regdash.data.clocks import CLOCK, split_stamps
+from regdash.data.days import DayFormat, day_formats, plain_day, read_days
+from regdash.data.numbers import MISSING_WORDS
 
-_CLOCK = r"(?P<clock>(?:[ T:]|, )\d{1,2}:\d\d(?::\d\d(?:\.\d+)?)?(?: ?[AaPp][Mm])?)?"
-_ZONE = r"(?P<zone> ?(?:Z|UTC|GMT|[+-]\d\d:?\d\d))?"
-_WEEKDAY = r"(?P<weekday>(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun)[a-z]*,? )?"
-# A shape, then a template of its format; {a} and {b} stand for day and month in either order.
-_SHAPES = (
-    (r"\d{4}(?P<s>[-/.])\d{1,2}[-/.]\d{1,2}", "%Y{s}%m{s}%d"),
-    (r"\d{1,2}(?P<s>[-/.])\d{1,2}[-/.](?P<year>\d{4}|\d\d)", "{a}{s}{b}{s}{year}"),
-    (r"\d{1,2}(?P<s>[- /]?)[A-Za-z]{3,9}[- /]?(?P<year>\d{4}|\d\d)", "%d{s}{month}{s}{year}"),
-    (r"[A-Za-z]{3,9} \d{1,2}(?P<s>,? )\d{4}", "{month} %d{s}%Y"),
-    (r"[A-Za-z]{3,9}(?P<s>[- /])(?P<year>\d{4}|\d\d)", "{month}{s}{year}"),
-    (r"(?:19|20)\d\d(?P<s>[-/M])\d{1,2}", "%Y{s}%m"),
-    (r"\d{1,2}(?P<s>[-/])(?:19|20)\d\d", "%m{s}%Y"),
-    (r"\d{4}(?P<s>[- ])[A-Za-z]{3,9}", "%Y{s}{month}"),
-    (r"\d{4}\. \d{1,2}\. \d{1,2}\.", "%Y. %m. %d."),
-    (r"[A-Za-z]{3} +\d{1,2} \d\d:\d\d:\d\d \d{4}", "%b %d %H:%M:%S %Y"),
-    (r"\d{4}年\d{1,2}月\d{1,2}日", "%Y年%m月%d日"),
-    (r"\d{4}年\d{1,2}月", "%Y年%m月"),
-)
-_ISO = r"\d{4}-\d\d-\d\d(?:[ T]\d\d:\d\d(?::\d\d(?:\.\d+)?)?)?(?:Z|[+-]\d\d(?::?\d\d)?)?"
-_QUARTER = r"(\d{4})[- ]?Q([1-4])|Q([1-4])[- ](\d{4})"
-_WEEK = r"(\d{4})[- ]?W(\d\d)"
+ISO = r"\d{4}-\d\d-\d\d(?:[ T]\d\d:\d\d(?::\d\d(?:\.\d{1,6})?)?(?:Z|[+-]\d\d(?::?\d\d)?)?)?"
+_CLOCK_BEFORE_YEAR = r"( \d\d:\d\d:\d\d(?: UTC| GMT| [+-]\d{4})?)( \d{4})$"
 _DAY = np.timedelta64(1, "D")
 
 
@@ -44,89 +27,63 @@ class Dates:
 
 def parse_dates(column: pd.Series, sample: pd.Series) -> Dates | None:
     """Read a text column as dates if nearly all its cells are; `sample` holds some of them."""
-    sample = sample[~sample.isin(MISSING_WORDS)]
-    if not len(sample) or matching(sample, r"(?:.{0,22}\d.{0,36})").mean() < 0.7:
+    cells = [cell for cell in sample.tolist() if cell not in MISSING_WORDS]
+    likely = [cell for cell in cells if len(cell) < 60 and re.search(r"\d", cell)]
+    if not likely or len(likely) < 0.7 * len(cells):
         return None
-    example = sample.iloc[0]
-    formats: list[tuple[str | None, str]]
-    if matching(sample, _ISO).mean() >= 0.7:
-        if column.dtype == "str":
-            with suppress(pa.ArrowInvalid):  # several times faster, but all or nothing
-                stamps = pa.array(column).cast(pa.timestamp("us"))
-                return Dates({None: stamps.to_numpy(zero_copy_only=False)}, example)
-        formats = [(None, "ISO8601")]
-    elif matching(sample, _WEEK).mean() >= 0.7:
-        column = column.astype("str").str.replace(_WEEK, r"\1-\2-1", regex=True)
-        formats = [(None, "%G-%V-%u")]
-    elif matching(sample, _QUARTER).mean() >= 0.7:
-        parts = column.astype("str").str.extract(f"^(?:{_QUARTER})$")
-        month = (3 * parts[1].fillna(parts[2]).astype(float) - 2).astype("Int64").astype("str")
-        column, formats = parts[0].fillna(parts[3]) + "-" + month, [(None, "%Y-%m")]
-    else:
-        formats = list(dict.fromkeys(form for cell in sample.iloc[:8] for form in _formats(cell)))
-    if not formats:
+    days = [re.sub(f"{CLOCK}$", "", re.sub(_CLOCK_BEFORE_YEAR, r"\2\1", cell)) for cell in likely]
+    if not (formats := day_formats(days)):
         return None
-    distinct = column.astype("category").cat
-    codes, cells = distinct.codes.to_numpy(), distinct.categories
+    categorical = isinstance(column.dtype, pd.CategoricalDtype)
+    text = pd.Series(column.cat.categories.astype("str")) if categorical else column
+    if re.search(_CLOCK_BEFORE_YEAR, likely[0]):
+        text = text.str.replace(_CLOCK_BEFORE_YEAR, r"\2\1", regex=True)
+    hopeless = len(text) > 50_000 and not _readings(text.iloc[:: len(text) // 500], formats)
+    if hopeless or not (readings := _readings(text, formats)):
+        return None
+    if categorical:
+        readings = {order: _spread(values, column.cat.codes) for order, values in readings.items()}
+    return Dates(readings, likely[0])
+
+
+def iso_stamps(text: pd.Series) -> np.ndarray | None:
+    """Read ISO dates that all have a zone or all have none. The fastest way, but all or nothing."""
+    cells = pa.array(text.array)
+    for zone in (None, "UTC"):
+        with suppress(pa.ArrowInvalid):
+            cells.drop_null()[:50].cast(pa.timestamp("us", zone))  # a failing cast is not quick
+            return cells.cast(pa.timestamp("us", zone)).to_numpy(zero_copy_only=False)
+    return None
+
+
+def _readings(text: pd.Series, formats: list[DayFormat]) -> dict[str | None, np.ndarray]:
+    """Under each order of day and month that reads the most cells."""
+    if (values := iso_stamps(text)) is not None:
+        return {None: values}
+    stamps = split_stamps(text)
+    plain = pd.Index(list(map(plain_day, stamps.days.tolist())), dtype="str")
     readings: dict[str | None, np.ndarray] = {}
     for order, form in formats:
-        if not np.isnat(_read(cells[:200], form)).all():
-            values = _read(cells, form)
-            if order in readings:  # exports drop the clock at midnight, and "May" fits two formats
-                values = np.where(np.isnat(readings[order]), values, readings[order])
-            readings[order] = values
-    found = {order: int((~np.isnat(values)).sum()) for order, values in readings.items()}
-    best, filled = max(found.values(), default=0), int((~cells.isin(MISSING_WORDS)).sum())
-    if not best or filled - best > max(1, filled / 5):
-        return None
-    return Dates(
-        {
-            order: np.append(values, np.datetime64("NaT"))[codes]
-            for order, values in readings.items()
-            if found[order] == best
-        },
-        example,
-    )
+        days = read_days(plain, form)
+        readings[order] = np.where(np.isnat(days), readings.get(order, days), days)
+    filled = ~stamps.days.isin(MISSING_WORDS)
+    unread = {order: filled & np.isnat(days) for order, days in readings.items()}
+    fewest = min(unread.values(), key=np.count_nonzero)
+    counts = np.bincount(stamps.day_codes + 1, minlength=len(filled) + 1)[1:]
+    few_kinds = fewest.sum() <= max(1, filled.sum() / 5)
+    if (fewest == filled).all() or not (
+        few_kinds or counts[fewest].sum() <= counts[filled].sum() / 5
+    ):
+        return {}
+    return {
+        order: _spread(days, stamps.day_codes) + stamps.clocks
+        for order, days in readings.items()
+        if unread[order].sum() == fewest.sum()
+    }
 
 
-def _formats(cell: str) -> list[tuple[str | None, str]]:
-    for shape, template in _SHAPES:
-        if found := re.fullmatch(_WEEKDAY + shape + _CLOCK + _ZONE, cell):
-            parts = found.groupdict("")
-            weekday = re.sub(
-                r"\w+", lambda day: "%a" if len(day[0]) == 3 else "%A", parts["weekday"]
-            )
-            clock = _clock_format(parts["clock"], parts["zone"])
-            year = "%y" if len(parts.get("year", "")) == 2 else "%Y"
-            orders = (
-                [("dmy", "%d", "%m"), ("mdy", "%m", "%d")]
-                if "{a}" in template
-                else [(None, "", "")]
-            )
-            return [
-                (
-                    order,
-                    weekday
-                    + template.format(s=parts.get("s"), a=a, b=b, year=year, month=month)
-                    + time,
-                )
-                for order, a, b in orders
-                for month in ("%b", "%B")
-                for time in (clock, "")
-            ]
-    return []
-
-
-def _clock_format(clock: str, zone: str) -> str:
-    hour = "%I" if clock[-1:] in ("m", "M") else "%H"
-    fields = iter([hour, "%M", "%S", "%f"])
-    clock = re.sub("[AaPp][Mm]", "%p", re.sub(r"\d+", lambda _: next(fields), clock))
-    return clock + re.sub(r"\S+", lambda name: "%Z" if name[0] in ("UTC", "GMT") else "%z", zone)
-
-
-def _read(cells: pd.Series | pd.Index, form: str) -> np.ndarray:
-    parsed = pd.to_datetime(pd.Index(cells), format=form, errors="coerce", utc=True)
-    return parsed.tz_localize(None).as_unit("us").to_numpy()
+def _spread(distinct: np.ndarray, codes: np.ndarray | pd.Series) -> np.ndarray:
+    return np.append(distinct, np.datetime64("NaT"))[codes]
 
 
 def steadier_order(dates: Dates) -> str | None:

@@ -6,9 +6,11 @@ import numpy as np
 import pandas as pd
 
 from regdash.data import dialect
-from regdash.data.body import BodyFormat, Kind, parse_body
+from regdash.data.body import parse_body
+from regdash.data.dates import ISO
 from regdash.data.layout import Head, Layout, find_layout
 from regdash.data.numbers import MISSING_WORDS, TWO_WAYS, matching, plain_pattern
+from regdash.data.pieces import BodyFormat, Kind
 from regdash.data.table import SEPARATORS, Account, Progress, ReadOptions
 from regdash.data.tidy import CODE
 
@@ -16,7 +18,7 @@ from regdash.data.tidy import CODE
 def read_delimited(
     data: bytes, options: ReadOptions, account: Account, progress: Progress
 ) -> tuple[pd.DataFrame, Layout]:
-    """Take UTF-8 text. Plain numbers come back as numbers and all other columns as text."""
+    """Take UTF-8 text. Plain numbers and ISO dates come back typed, and other columns as text."""
     account.row_word = "line"
     if re.search(b"\r[^\n]", data[:100_000]):
         data = data.replace(b"\r\r\n", b"\n").replace(b"\r\n", b"\n").replace(b"\r", b"\n")
@@ -40,10 +42,13 @@ def read_delimited(
     cells = np.full((len(head.rows) - layout.start, len(layout.names)), "", dtype=object)
     cells[:, : head.cells.shape[1]] = head.cells[layout.start :, : len(layout.names)]
     account.decimal = options.decimal or _decimal_mark(cells)
+    kinds = _kinds(cells, account.decimal)
+    among_numbers = cells[:, [kind == "numbers" for kind in kinds]]
     body_format = BodyFormat(
         separator,
         account.decimal or ".",
-        _kinds(cells, account.decimal),
+        kinds,
+        missing=sorted({"", *set(among_numbers.flat).intersection(MISSING_WORDS)}),
         repetitive=[len(set(column)) < 0.95 * len(column) for column in cells.T],
         padded=any(re.search(f"(?:^|[{separator}]) ", line) for line in lines),
     )
@@ -86,8 +91,5 @@ def _kinds(cells: np.ndarray, decimal: str | None) -> list[Kind]:
     plain = where(plain_pattern(decimal) if decimal else r"[+-]?\d+") & ~where(CODE)
     missing = pd.Index(cells.ravel(), dtype=object).isin(MISSING_WORDS).reshape(cells.shape)
     numbers = (plain | missing).all(axis=0) & plain.any(axis=0)
-    words = (~missing & ~where(r"(?i)[-+]?(?:[\d.,]*(?:e[-+]?\d+)?|inf\w*)|true|false")).any(axis=0)
-    return [
-        "numbers" if is_numbers else "words" if is_words else "text"
-        for is_numbers, is_words in zip(numbers, words, strict=True)
-    ]
+    dates = (where(ISO) | (cells == "")).all(axis=0) & (cells != "").any(axis=0)
+    return np.select([numbers, dates], ["numbers", "dates"], "text").tolist()

@@ -58,6 +58,9 @@ def best_split(lines: list[str]) -> tuple[str, Head]:
     candidates = [mark for mark in _BY_PREFERENCE if mark in text] or [","]
     best: tuple[float, str, Head] | None = None
     for separator in candidates:
+        # Tabs count as spaces, so a split at spaces would only add cuts inside the cells.
+        if separator == " " and best and best[1] == "\t" and _is_fully_named(best[2]):
+            continue
         head = split_head(lines, separator)
         # Splitting prose at its spaces can give any number of cells.
         if (
@@ -71,6 +74,13 @@ def best_split(lines: list[str]) -> tuple[str, Head]:
             best = score, separator, head
     assert best is not None
     return best[1], best[2]
+
+
+def _is_fully_named(head: Head) -> bool:
+    """Whether even rows with numbers stand below a word for each of their cells."""
+    named = (head.worded[: head.first_data_row].sum(axis=1) == head.width).any()
+    even = all(len(head.rows[index]) == head.width for index in head.body)
+    return bool(head.width > 1 and head.body and named and even)
 
 
 def fitness(head: Head) -> float:

@@ -4,7 +4,9 @@ import re
 
 import numpy as np
 import pandas as pd
+import pyarrow.compute as pc
 
+from regdash.data.cell_bytes import CellBytes
 from regdash.data.dates import Dates, dates_from_numbers, parse_dates, steadier_order
 from regdash.data.layout import UNNAMED
 from regdash.data.numbers import MISSING_WORDS, Numbers, matching, may_hold_numbers, parse_numbers
@@ -49,6 +51,8 @@ def tidy(
 
 def _trimmed(column: pd.Series) -> pd.Series:
     if not isinstance(column.dtype, pd.CategoricalDtype):
+        if not _may_be_padded(column):
+            return column
         trimmed = column.str.strip()
         return trimmed.mask(blank) if (blank := trimmed == "").any() else trimmed
     labels = column.cat.categories.astype("str")
@@ -59,6 +63,14 @@ def _trimmed(column: pd.Series) -> pd.Series:
     merged, labels = pd.factorize(tidied.where(tidied != ""))
     codes = np.append(merged, -1).astype(column.cat.codes.dtype)[column.cat.codes]
     return pd.Series(pd.Categorical.from_codes(codes, labels, validate=False), column.index)
+
+
+def _may_be_padded(column: pd.Series) -> bool:
+    """Looks only at the first and last byte of each cell, where trimming would copy them all."""
+    text = CellBytes(column)
+    # As signed bytes, all that is not ASCII comes below the space too.
+    blank = pc.min(pc.binary_length(text.cells)).as_py() in (0, None)
+    return blank or any(text.at(end).view(np.int8).min() <= ord(" ") for end in (0, -1))
 
 
 def _some_cells(column: pd.Series) -> pd.Series:
@@ -166,7 +178,9 @@ def _parse_dates(frame: pd.DataFrame, options: ReadOptions, account: Account) ->
             if converted := dates_from_numbers(name, column):
                 frame[name] = converted[0]
                 account.assumptions.append(f"{quoted(name)} holds dates as {converted[1]}.")
-        elif not is_date(column) and (dates := parse_dates(column, _some_cells(column))):
+        elif is_date(column):
+            account.assumptions.append(f"{quoted(name)} holds dates.")
+        elif dates := parse_dates(column, _some_cells(column)):
             parsed[name] = dates
     order = options.date_order or _date_order(parsed, account)
     for name, dates in parsed.items():

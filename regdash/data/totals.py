@@ -3,17 +3,21 @@
 import numpy as np
 import pandas as pd
 
+from regdash.data.cell_bytes import CellBytes
 from regdash.data.numbers import matching
 from regdash.data.table import Account
 from regdash.formatting import places
 from regdash.metrics.pairs import Floats, Mask
 
 _WORDS = (
-    r"(?:grand |sub-?|zwischen|gesamt)?(?:totals?|sum|summe|ergebnis)|gesamt|insgesamt|totale?s?"
-    r"|totaa?lt?|suma|soma|somme|razem|toplam|celkem|all|overall|ytd|итого|всего|[合总小][计計]|総計|합계"
-    r"|mean|average|avg|mittelwert|moyenne|promedio|median|min|max|minimum|maximum|std|stdev|sd|count"
+    "total|totals|totale|totales|totaal|totalt|grand total|grand "
+    "sum|subtotal|subtotals|sub-total|sub total"
+    "|sum|summe|zwischensumme|gesamtsumme|ergebnis|zwischenergebnis|gesamtergebnis|gesamt|insgesamt"
+    "|suma|soma|somme|razem|toplam|celkem|all|overall|ytd|итого|всего|合计|总计|小计|合計|小計|総計|합계"
+    "|mean|average|avg|mittelwert|moyenne|promedio|median|min|max|minimum|maximum|std|stdev|sd|count"
 )
-_LABEL = rf"(?i:(?:{_WORDS})(?:\W.{{0,30}})?|.{{1,30}} (?:(?:sub)?total|ergebnis))"
+_LAST_WORDS = "total|subtotal|ergebnis"
+_LABEL = rf"(?i:(?:{_WORDS})(?:\W.{{0,30}})?|.{{1,30}} (?:{_LAST_WORDS}))"
 _MOST_SUMMARIES = 20_000
 
 
@@ -22,14 +26,13 @@ def total_rows(
 ) -> list[int]:
     if not numbers or len(frame) < 3:
         return []
-    labels = [frame[name] for name in frame.columns[:4] if frame[name].dtype.kind == "O"][:2]
     labelled = np.zeros(len(frame), bool)
-    for label in labels:
+    for label in _leading(frame, "O"):
         labelled |= _has_label(label)
     candidates = np.flatnonzero(labelled & ~numberless).tolist()
     if not candidates:
         last = len(frame) - 1 - int(np.argmin(numberless[::-1]))
-        return [last] if _is_unlabelled_total(numbers, last, labels) else []
+        return [last] if _is_unlabelled_total(frame, numbers, last) else []
     if len(candidates) > _MOST_SUMMARIES:
         return []
     ordinary = ~(labelled | numberless)
@@ -55,11 +58,27 @@ def total_rows(
     return totals
 
 
+def _leading(frame: pd.DataFrame, kinds: str) -> list[pd.Series]:
+    """The columns where a row's label would stand."""
+    return [frame[name] for name in frame.columns[:4] if frame[name].dtype.kind in kinds][:2]
+
+
 def _has_label(column: pd.Series) -> Mask:
     if isinstance(column.dtype, pd.CategoricalDtype):
         found = np.append(matching(column.cat.categories, _LABEL), False)
         return found[column.cat.codes] if found.any() else np.zeros(len(column), bool)
-    return matching(column, _LABEL)
+    # Two bytes rule out nearly every cell of a column of ids, ten times faster than the pattern.
+    text = CellBytes(column)
+    found = _has_bytes_of(text, _WORDS, 0, 1) | _has_bytes_of(text, _LAST_WORDS, -2, -1)
+    found[found] = matching(text.cells.filter(found), _LABEL)
+    return found
+
+
+def _has_bytes_of(text: CellBytes, words: str, first: int, second: int) -> Mask:
+    known = np.zeros((256, 256), bool)
+    for word in f"{words}|{words.upper()}|{words.title()}".encode().split(b"|"):
+        known[word[first], word[second]] = True
+    return known.take(text.at(first).astype(np.uint16) << 8 | text.at(second))
 
 
 def _summaries(values: Floats, few: bool = False) -> list[float]:
@@ -85,9 +104,10 @@ def _agree(stated: Floats, expected: Floats) -> Mask:
         return np.abs(stated - expected) <= slack
 
 
-def _is_unlabelled_total(numbers: list[Floats], row: int, labels: list[pd.Series]) -> bool:
+def _is_unlabelled_total(frame: pd.DataFrame, numbers: list[Floats], row: int) -> bool:
     """Without a label, most of the row's numbers must be sums, of too many rows for chance."""
     stated = [values for values in numbers if np.isfinite(values[row])]
+    labels = _leading(frame, "OM")
     blank = bool(labels) and all(pd.isna(label.iloc[row]) for label in labels)
 
     def is_sum(values: Floats) -> bool:

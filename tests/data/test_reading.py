@@ -184,6 +184,16 @@ def test_duplicate_names_are_numbered():
         ["3/4/2024 12:00:00 AM", "12/25/2024 12:00:00 AM"],
         ["2024-03-04T01:00:00+01:00", "2024-12-25T00:00:00Z"],
         ["2024年3月4日", "2024年12月25日"],
+        ["Mon, 04 Mar 2024 00:00:00 GMT", "Wed, 25 Dec 2024 00:00:00 GMT"],
+        ["Mon Mar  4 00:00:00 2024", "Wed Dec 25 00:00:00 2024"],
+        ["04/Mar/2024:01:00:00 +0100", "24/Dec/2024:19:00:00 -0500"],
+        ["March 4th, 2024", "December 25th, 2024"],
+        ["4. März 2024", "25. Dezember 2024"],
+        ["4 mars 2024", "25 déc. 2024"],
+        ["4 de marzo de 2024", "25 de diciembre de 2024"],
+        ["04-mrt-24", "25-dec-24"],
+        ["4. 3. 2024", "25. 12. 2024"],
+        ["2024-W10-1", "2024-W52-3"],
         ["20240304", "20241225"],
         ["45355", "45651"],
         ["1709510400", "1735084800"],
@@ -192,6 +202,61 @@ def test_duplicate_names_are_numbered():
 def test_dates(cells):
     frame = read("date\tv\n" + "".join(f"{cell}\t1.5\n" for cell in cells)).frame
     assert frame["date"].tolist() == [pd.Timestamp(2024, 3, 4), pd.Timestamp(2024, 12, 25)]
+
+
+@pytest.mark.parametrize(
+    ("clock", "time"),
+    [
+        ("", "00:00"),
+        (" 9:05", "09:05"),
+        (" 12:30 AM", "00:30"),
+        (" 12:30:15 PM", "12:30:15"),
+        (", 1:05 p. m.", "13:05"),
+        (" 11:59:59,25", "11:59:59.25"),
+        (" 10:00 +02:00", "08:00"),
+        (" 25:00", None),
+    ],
+)
+@pytest.mark.parametrize("repeats", [1, 30])
+def test_clocks(clock, time, repeats):
+    table = read("date\tv\n" + repeats * f"24/12/2024 08:00\t1\n\t2\n25/12/2024{clock}\t3\n")
+    expected = pd.Series(["2024-12-24 08:00", None, time and f"2024-12-25 {time}"] * repeats)
+    np.testing.assert_array_equal(table.frame["date"], pd.to_datetime(expected, format="ISO8601"))
+    assert len(table.account.unreadable["date"]) == (0 if time else repeats)
+
+
+@pytest.mark.parametrize(
+    "cells", [["Set 10", "Set 11"], ["Market 12", "Decade 13"], ["now", "today"]]
+)
+def test_labels_that_resemble_dates_stay_text(cells):
+    assert read("k,v\n" + "".join(f"{cell},1\n" for cell in cells)).frame["k"].tolist() == cells
+
+
+@pytest.mark.parametrize(
+    ("column", "cell", "value"),
+    [
+        ("count", "2.5", 2.5),
+        ("count", "#N/A", np.nan),
+        ("count", '"1,250"', 1250),
+        ("day", "2024-03-05T01:00+01:00", pd.Timestamp(2024, 3, 5)),
+        ("day", "now", pd.NaT),
+        ("code", " k7\xa0", "k7"),
+        ("code", '"a\nb"', "a\nb"),
+        ("group", "new", "new"),
+    ],
+)
+def test_a_surprise_far_down_changes_only_its_own_cell(column, cell, value, monkeypatch):
+    monkeypatch.setattr(body, "PIECE_BYTES", 2000)
+    monkeypatch.setattr(body, "PIECE_BYTES_PER_COLUMN", 1)
+    rows = [
+        {"day": f"2024-03-1{k % 9}", "code": f"k{k}", "group": "ab"[k % 2], "count": k, "v": k / 4}
+        for k in range(900)
+    ]
+    expected = pd.DataFrame(rows).astype({"day": "datetime64[us]"}).astype(object)
+    rows[700][column], expected.loc[700, column] = cell, value
+    text = "".join(",".join(map(str, row)) + "\n" for row in [rows[0], *map(dict.values, rows)])
+    frame = read(text).frame.reset_index(drop=True).astype(object)
+    pd.testing.assert_frame_equal(frame, expected)
 
 
 def test_a_doubt_is_named_and_can_be_overridden():
