@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from regdash.findings import over_time, patterns, remarks, values
+from regdash.findings import over_time, patterns, remarks, scale, values
 from regdash.findings.finding import CHECKS, Case, Finding
 from regdash.stats.sampling import MIN_ROWS
 from regdash.stats.weak_segments import WeakSegment
@@ -49,7 +49,7 @@ def _run_checks(
     case: Case, weak_segments: Callable[[], list[WeakSegment] | None], found: Found
 ) -> str:
     """Fill in `found`, and return the reason for any check that was not reached."""
-    for check in (values.placeholders, values.scale_mismatch):
+    for check in (values.placeholders, scale.scale_mismatch):
         finding = check(case)
         found[finding.id] = finding
         if finding.status == "problem":

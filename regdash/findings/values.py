@@ -1,23 +1,17 @@
 """Faults in the values themselves, which make every other pattern meaningless."""
 
 import re
-from collections.abc import Callable, Iterator
 
 import numpy as np
 
-from regdash.findings.finding import ALPHA, Case, Finding
+from regdash.findings.finding import ALPHA, Case, Finding, rmse_of
 from regdash.formatting import brief, counted, exact, listed, percent
-from regdash.metrics.functions import score
-from regdash.metrics.pairs import Floats, Integers, Pairs
+from regdash.metrics.pairs import Floats, Integers
 from regdash.stats.tails import costliest, error_shares, standing_apart
 
 _OVERFLOW_CODES = (32767, 32768, 65535, 2**31 - 1, 2**31, 2**32 - 1, 2.0**63)
 _FILL_VALUES = (1e20, 1e30, 1e35, 1e36, 9.96921e36, 1e38, 3.4028235e38, 1e99)
 MIN_OUTLIER_SHARE = 0.06
-
-
-def _rmse(pairs: Pairs) -> float:
-    return score(pairs, "rmse") or 0
 
 
 def _looks_like_a_code(value: float) -> bool:
@@ -74,8 +68,9 @@ def placeholders(case: Case) -> Finding:
         ""
         if marked.all() or case.fitted
         else (
-            f" Without {'it' if one else 'them'} RMSE is {brief(_rmse(pairs.take(~marked)))}, not "
-            f"{brief(_rmse(pairs))}."
+            f" Without {'it' if one else 'them'} RMSE is "
+            f"{brief(rmse_of(pairs.take(~marked)))}, not "
+            f"{brief(rmse_of(pairs))}."
         )
     )
     return Finding(
@@ -89,118 +84,6 @@ def placeholders(case: Case) -> Finding:
         summary=f"{counted(len(rows))} {'holds' if one else 'hold'} the missing-value code {codes}",
         share=1,
         rows=case.numbers(rows),
-    )
-
-
-def _conversions(pairs: Pairs) -> Iterator[tuple[str, str, Callable[[Floats], Floats]]]:
-    """What the predictions might be, how to mend them, and the function that does."""
-    ratio = np.abs(pairs.actual).mean() / np.abs(pairs.predicted).mean()
-    if np.isfinite(ratio) and ratio > 0:
-        size, verb = ("too small", "Multiply") if ratio > 1 else ("too large", "Divide")
-        power = 10.0 ** round(np.log10(ratio))
-        for factor in (power, ratio):
-            times = max(factor, 1 / factor)
-            if times >= 2:
-                kind = "percent against fractions" if round(times) == 100 else "another unit"
-                about = "" if factor == power else "about "
-                yield (
-                    f"are {about}{brief(times)} times {size}, as with {kind}",
-                    f"{verb} them by {brief(times)}",
-                    lambda values, factor=factor: values * factor,  # type: ignore[misc]
-                )
-    yield "look like natural logarithms", "Apply exp to them", np.exp
-    yield "look like log(1 + x) values", "Apply expm1 to them", np.expm1
-    yield "look like base-10 logarithms", "Raise 10 to their power", lambda values: 10.0**values
-    yield (
-        "are on the plain scale but the actual values are logarithms",
-        "Take their natural log",
-        np.log,
-    )
-    yield (
-        "are on the plain scale but the actual values are log(1 + x)",
-        "Apply log1p to them",
-        np.log1p,
-    )
-    yield (
-        "are on the plain scale but the actual values are base-10 logarithms",
-        "Apply log10 to them",
-        np.log10,
-    )
-    yield "look like square roots", "Square them", np.square
-    yield "have the opposite sign", "Negate them", np.negative
-    yield "look like °C against °F", "Convert them to °F", lambda values: values * 1.8 + 32
-    yield "look like °F against °C", "Convert them to °C", lambda values: (values - 32) / 1.8
-    yield "look like °C against kelvin", "Add 273.15 to them", lambda values: values + 273.15
-    yield "look like kelvin against °C", "Subtract 273.15 from them", lambda values: values - 273.15
-    mean, spread = pairs.actual.mean(), pairs.actual.std()
-    if (
-        abs(pairs.predicted.mean()) < 0.3
-        and 0.3 < pairs.predicted.std() < 1.3
-        and not 0.3 < spread < 3
-    ):
-        yield (
-            "look standardised",
-            "Undo the target's scaling",
-            lambda values: mean + spread * values,
-        )
-    low, high = pairs.actual_range
-    if -0.2 < pairs.predicted_range[0] < pairs.predicted_range[1] < 1.2 and high - low > 3:
-        yield (
-            "look scaled to 0–1",
-            "Undo the target's scaling",
-            lambda values: low + (high - low) * values,
-        )
-
-
-def scale_mismatch(case: Case) -> Finding:
-    fine = Finding("scale_mismatch", "ok", "Actual and predicted values are on the same scale.")
-    r2 = case.score("r2")
-    if r2 is None and case.score("correlation") is None:
-        return Finding("scale_mismatch", "not_checked", "The actual values do not vary.")
-    if (r2 is not None and r2 > 0.3) or case.fitted:
-        return fine
-    pairs = case.sample.thinned(20_000).pairs
-    correlation = score(pairs, "correlation") or 0
-    before, candidates = _rmse(pairs), []
-    with np.errstate(all="ignore"):
-        for rank, (what, fix, convert) in enumerate(_conversions(pairs)):
-            converted = Pairs(pairs.actual, convert(pairs.predicted), pairs.weight)
-            if not np.isfinite(converted.predicted).all():
-                continue
-            r2, linked = (score(converted, key) or 0 for key in ("r2", "correlation"))
-            # The right conversion leaves nothing that a straight line could still mend.
-            complete = (
-                1 - r2 < 1.4 * (1 - max(linked**2, correlation**2)) + 1e-9
-                or _rmse(converted) < before / 8
-            )
-            if (
-                r2 > 0.15
-                and linked * len(pairs) ** 0.5 > 2
-                and complete
-                and _rmse(converted) < 0.8 * before
-            ):
-                # A round factor or a named conversion wins unless a looser one is clearly better.
-                candidates.append(
-                    (_rmse(converted) * (1.3 if "about" in what else 1), rank, what, fix, converted)
-                )
-    if not candidates:
-        return fine
-    *_, what, fix, converted = min(candidates, key=lambda candidate: candidate[:2])
-    shifted = Pairs(pairs.actual, pairs.predicted + pairs.average(pairs.residual), pairs.weight)
-    if "kelvin" not in what and _rmse(shifted) < 1.05 * _rmse(converted):
-        return fine  # a plain bias explains it as well
-    return Finding(
-        "scale_mismatch",
-        "problem",
-        f"The predictions {what}. Converted, their RMSE would be about {brief(_rmse(converted))}, "
-        f"not {brief(_rmse(case.pairs))}.",
-        "Actual values run from {} to {}, predictions from {} to {}.".format(
-            *map(brief, (*case.pairs.actual_range, *case.pairs.predicted_range))
-        ),
-        f"{fix}, then score them again.",
-        chart="predicted_vs_actual",
-        summary=f"the predictions {what}",
-        share=1,
     )
 
 
@@ -224,8 +107,8 @@ def outliers(case: Case) -> tuple[Finding, Integers]:
     finding = Finding(
         "outliers",
         "problem" if apart else "note",
-        f"{size}; without {'it' if one else 'them'} RMSE is {brief(_rmse(rest))}, not "
-        f"{brief(_rmse(pairs))}.",
+        f"{size}; without {'it' if one else 'them'} RMSE is {brief(rmse_of(rest))}, not "
+        f"{brief(rmse_of(pairs))}.",
         f"{'It misses by' if one else 'They miss by at least'} {brief(misses.min())}, against an "
         f"average of {brief(rest.average(np.abs(rest.residual)))} elsewhere ({case.where(rows)})."
         + ("" if apart else " That is in line with the long tail of the other errors."),

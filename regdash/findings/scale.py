@@ -1,0 +1,120 @@
+"""Predictions on another scale than the actual values, and the conversion that mends them."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+
+from regdash.findings.finding import Case, Finding, rmse_of
+from regdash.formatting import brief
+from regdash.metrics.functions import score
+from regdash.metrics.pairs import Floats, Pairs
+
+
+@dataclass(frozen=True)
+class _Conversion:
+    what: str
+    """What the predictions are, if this is the conversion that they need."""
+    fix: str
+    convert: Callable[[Floats], Floats]
+    fitted: bool = False
+    """Its factor comes from the data, so it has to beat a round or named one clearly."""
+    shift: bool = False
+    """It only adds a constant, so a plain bias always explains the errors as well."""
+
+
+_PLAIN = "are on the plain scale but the actual values are"
+_NAMED = (
+    _Conversion("look like natural logarithms", "Apply exp to them", np.exp),
+    _Conversion("look like log(1 + x) values", "Apply expm1 to them", np.expm1),
+    _Conversion("look like base-10 logarithms", "Raise 10 to their power", lambda x: 10.0**x),
+    _Conversion(f"{_PLAIN} logarithms", "Take their natural log", np.log),
+    _Conversion(f"{_PLAIN} log(1 + x)", "Apply log1p to them", np.log1p),
+    _Conversion(f"{_PLAIN} base-10 logarithms", "Apply log10 to them", np.log10),
+    _Conversion("look like square roots", "Square them", np.square),
+    _Conversion("have the opposite sign", "Negate them", np.negative),
+    _Conversion("look like °C against °F", "Convert them to °F", lambda x: x * 1.8 + 32),
+    _Conversion("look like °F against °C", "Convert them to °C", lambda x: (x - 32) / 1.8),
+    _Conversion(
+        "look like °C against kelvin", "Add 273.15 to them", lambda x: x + 273.15, shift=True
+    ),
+    _Conversion(
+        "look like kelvin against °C", "Subtract 273.15 from them", lambda x: x - 273.15, shift=True
+    ),
+)
+
+
+def _factors(pairs: Pairs) -> Iterator[_Conversion]:
+    ratio = np.abs(pairs.actual).mean() / np.abs(pairs.predicted).mean()
+    if not 0 < ratio < np.inf:
+        return
+    size, verb = ("too small", "Multiply") if ratio > 1 else ("too large", "Divide")
+    power = 10.0 ** round(np.log10(ratio))
+    for factor in (power, ratio):
+        times, fitted = max(factor, 1 / factor), factor != power
+        if times >= 2:
+            kind = "percent against fractions" if round(times) == 100 else "another unit"
+            yield _Conversion(
+                f"are {'about ' if fitted else ''}{brief(times)} times {size}, as with {kind}",
+                f"{verb} them by {brief(times)}",
+                partial(np.multiply, factor),
+                fitted,
+            )
+
+
+def _scalings(pairs: Pairs) -> Iterator[_Conversion]:
+    fix = "Undo the target's scaling"
+    mean, spread = pairs.actual.mean(), pairs.actual.std()
+    standard = abs(pairs.predicted.mean()) < 0.3 and 0.3 < pairs.predicted.std() < 1.3
+    if standard and not 0.3 < spread < 3:
+        yield _Conversion("look standardised", fix, lambda x: mean + spread * x)
+    low, high = pairs.actual_range
+    if -0.2 < pairs.predicted_range[0] < pairs.predicted_range[1] < 1.2 and high - low > 3:
+        yield _Conversion("look scaled to 0–1", fix, lambda x: low + (high - low) * x)
+
+
+def _mending(pairs: Pairs) -> Iterator[tuple[_Conversion, float]]:
+    """The conversions that explain the errors, each with the RMSE that it leaves."""
+    before, correlation = rmse_of(pairs), score(pairs, "correlation") or 0
+    for conversion in (*_factors(pairs), *_NAMED, *_scalings(pairs)):
+        converted = Pairs(pairs.actual, conversion.convert(pairs.predicted), pairs.weight)
+        if not np.isfinite(converted.predicted).all():
+            continue
+        r2, linked = (score(converted, key) or 0 for key in ("r2", "correlation"))
+        after = rmse_of(converted)
+        # The right conversion leaves nothing that a straight line could still mend.
+        complete = 1 - r2 < 1.4 * (1 - max(linked**2, correlation**2)) + 1e-9 or after < before / 8
+        if r2 > 0.15 and linked * len(pairs) ** 0.5 > 2 and complete and after < 0.8 * before:
+            yield conversion, after
+
+
+def scale_mismatch(case: Case) -> Finding:
+    fine = Finding("scale_mismatch", "ok", "Actual and predicted values are on the same scale.")
+    r2 = case.score("r2")
+    if r2 is None and case.score("correlation") is None:
+        return Finding("scale_mismatch", "not_checked", "The actual values do not vary.")
+    if (r2 is not None and r2 > 0.3) or case.fitted:
+        return fine
+    pairs = case.sample.thinned(20_000).pairs
+    with np.errstate(all="ignore"):
+        candidates = list(_mending(pairs))
+    if not candidates:
+        return fine
+    best, after = min(candidates, key=lambda found: found[1] * (1.3 if found[0].fitted else 1))
+    shifted = Pairs(pairs.actual, pairs.predicted + pairs.average(pairs.residual), pairs.weight)
+    if not best.shift and rmse_of(shifted) < 1.05 * after:
+        return fine  # a plain bias explains it as well
+    return Finding(
+        "scale_mismatch",
+        "problem",
+        f"The predictions {best.what}. Converted, their RMSE would be about {brief(after)}, "
+        f"not {brief(rmse_of(case.pairs))}.",
+        "Actual values run from {} to {}, predictions from {} to {}.".format(
+            *map(brief, (*case.pairs.actual_range, *case.pairs.predicted_range))
+        ),
+        f"{best.fix}, then score them again.",
+        chart="predicted_vs_actual",
+        summary=f"the predictions {best.what}",
+        share=1,
+    )
