@@ -105,15 +105,21 @@ def steadier_order(dates: Dates) -> str | None:
 
 
 def dates_from_numbers(name: str, column: pd.Series) -> tuple[pd.Series, str] | None:
-    """Read a column named as a date that holds 20240131, spreadsheet days or Unix time."""
-    if not (names.DATE.within(name) or name.lower() == "when") or names.names_a_role(name):
+    """Read a column named as a date that holds 20240131, 202401, spreadsheet days or Unix time."""
+    monthly = bool(
+        re.fullmatch(r"(?i)(year|jahr)?[ _]?(month|monat|mes|mois|periode?|yyyymm|ym)", name)
+    )
+    dated = monthly or names.DATE.within(name) or name.lower() == "when"
+    if not dated or names.names_a_role(name):
         return None
     low, high = column.min(), column.max()
     surely_a_date = bool(re.search("(?i)date|datum|fecha|stamp|^(ds|day|when)$", name))
     if 19000101 <= low <= high <= 21001231 and surely_a_date:
-        whole = column.astype(float)
-        parts = {"year": whole // 10_000, "month": whole // 100 % 100, "day": whole % 100}
-        dates, how = pd.to_datetime(pd.DataFrame(parts), errors="coerce"), "year, month and day"
+        dates, how = _from_digits(column), "year, month and day"
+    elif 190001 <= low <= high <= 210012 and (surely_a_date or monthly):
+        dates, how = _from_digits(100 * column + 1), "year and month"
+    elif monthly and not names.DATE.within(name):
+        return None
     elif 20_000 <= low <= high <= 70_000 and surely_a_date:
         dates = pd.to_datetime(column, unit="D", origin="1899-12-30").dt.round("s")
         how = "spreadsheet day numbers"
@@ -124,3 +130,10 @@ def dates_from_numbers(name: str, column: pd.Series) -> tuple[pd.Series, str] | 
     else:
         return None
     return (dates, how) if dates.count() == column.count() else None
+
+
+def _from_digits(column: pd.Series) -> pd.Series:
+    codes, distinct = pd.factorize(column.astype(float))
+    parts = {"year": distinct // 10_000, "month": distinct // 100 % 100, "day": distinct % 100}
+    dates = pd.to_datetime(pd.DataFrame(parts), errors="coerce").where(distinct % 1 == 0)
+    return pd.Series(_spread(dates.to_numpy(), codes), column.index)

@@ -11,6 +11,7 @@ from regdash.data.dates import ISO
 from regdash.data.layout import Head, Layout, find_layout
 from regdash.data.numbers import MISSING_WORDS, TWO_WAYS, matching, plain_pattern
 from regdash.data.pieces import BodyFormat, Kind
+from regdash.data.quoting import with_usual_quotes
 from regdash.data.table import SEPARATORS, Account, Progress, ReadOptions
 from regdash.data.tidy import CODE
 
@@ -24,6 +25,7 @@ def read_delimited(
         data = data.replace(b"\r\r\n", b"\n").replace(b"\r\n", b"\n").replace(b"\r", b"\n")
     if b"\0" in data:
         data = data.replace(b"\0", b"")
+    data = with_usual_quotes(data, account)
     lines = [line.decode() for line in dialect.opening_lines(data)]
     declared = (
         re.fullmatch(r'"?sep=([,;\t|])"?[,;\t\s]*', lines[0], re.IGNORECASE) if lines else None

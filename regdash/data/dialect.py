@@ -59,7 +59,7 @@ def best_split(lines: list[str]) -> tuple[str, Head]:
     best: tuple[float, str, Head] | None = None
     for separator in candidates:
         # Tabs count as spaces, so a split at spaces would only add cuts inside the cells.
-        if separator == " " and best and best[1] == "\t" and _is_fully_named(best[2]):
+        if separator == " " and best and best[1] == "\t" and is_fully_named(best[2]):
             continue
         head = split_head(lines, separator)
         # Splitting prose at its spaces can give any number of cells.
@@ -76,7 +76,7 @@ def best_split(lines: list[str]) -> tuple[str, Head]:
     return best[1], best[2]
 
 
-def _is_fully_named(head: Head) -> bool:
+def is_fully_named(head: Head) -> bool:
     """Whether even rows with numbers stand below a word for each of their cells."""
     named = (head.worded[: head.first_data_row].sum(axis=1) == head.width).any()
     even = all(len(head.rows[index]) == head.width for index in head.body)

@@ -4,10 +4,17 @@ import re
 import unicodedata
 from functools import lru_cache
 
+# Roles written with no break: Qobs and Qsim in the sciences, and German compounds.
+_JOINED = re.compile(
+    r"(?<![A-Za-z])(?:(?!Jobs)[A-Z](?=(?:obs|sim|pred|calc|meas)(?![a-z]))|(?i:ist|soll|prognose|vorhersage)"
+    r"(?=umsatz|absatz|menge|kosten|preis|verbrauch|bedarf|last|leistung|dauer))"
+)
+
 
 @lru_cache(maxsize=4096)
 def _words(name: str) -> tuple[str, ...]:
     spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", re.sub("[ŷŶ]", "y hat", name[:200]))
+    spaced = _JOINED.sub(r"\g<0> ", spaced)
     decomposed = unicodedata.normalize("NFKD", spaced.casefold())
     bare = unicodedata.normalize("NFC", re.sub("[\u0300-\u036f]", "", decomposed))
     return tuple(re.findall(r"[^\W\d_]+|\d+", bare))
@@ -114,7 +121,7 @@ HORIZON = Vocabulary("horizon leadtime lead ahead")
 SERIES = Vocabulary("unique series item sku store station site location sensor ticker symbol")
 MODEL_COLUMN = Vocabulary(
     "model models method algorithm algo estimator learner forecaster wflow config modell modelo"
-    " modele модель",
+    " modele methode verfahren algorithmus metodo algoritmo модель метод",
     "模型 モデル 모델",
 )
 SPLIT_VALUE = Vocabulary(

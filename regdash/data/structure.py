@@ -9,6 +9,7 @@ import pandas as pd
 
 from regdash.data import names
 from regdash.data.table import Table
+from regdash.memo import remembered
 from regdash.metrics.pairs import Integers
 
 MAX_MODELS = 100
@@ -102,6 +103,7 @@ def _repeat_by_chance(table: Table, model: str, actual: str) -> bool:
     return len(np.unique(first)) < 0.7 * len(first) and not np.array_equal(first, second)
 
 
+@remembered
 def observation_columns(
     table: Table, model: str, actual: str, predicted: tuple[str, ...]
 ) -> tuple[list[str], Integers]:

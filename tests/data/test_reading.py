@@ -167,6 +167,31 @@ def test_codes_and_regions_stay_text():
     assert frame["v"].isna().tolist() == [False, False, True]
 
 
+@pytest.mark.parametrize(
+    ("rows", "labels"),
+    [
+        ([r'"a \"b\", c",1,2', r'"d, e\\",3,4'], ['a "b", c', "d, e\\"]),
+        ([r'"C:\a\",1,2', r'"{""k"": ""\""x""}",3,4'], ["C:\\a\\", r'{"k": "\"x"}']),
+        (['"a,1,2"', '"b,3,4"'], ["a", "b"]),
+        (["a,1,2", '"""b, c"",3,4"'], ["a", "b, c"]),
+    ],
+    ids=["backslash escapes", "plain backslashes", "rows in quotes", "some rows in quotes"],
+)
+def test_other_ways_of_quoting(rows, labels):
+    frame = read("\r\n".join(["label,v,w", *rows])).frame
+    assert frame.to_dict("list") == {"label": labels, "v": [1, 3], "w": [2, 4]}
+
+
+def test_a_quoted_footnote_is_not_a_row_in_quotes():
+    table = read(f'actual,predicted\n{ROWS}"Source: survey, 2024"\n')
+    assert [part.reason for part in table.account.left_out] == ["a comment"]
+
+
+def test_months_written_as_numbers():
+    frame = read("month,monthly_pay,period\n202312,200101,202352\n202401,200110,202401\n").frame
+    assert frame.iloc[1].tolist() == [pd.Timestamp(2024, 1, 1), 200110, 202401]
+
+
 def test_duplicate_names_are_numbered():
     assert read("a,a,a (2)\n1,2,3\n").columns == ["a", "a (3)", "a (2)"]
 

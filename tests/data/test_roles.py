@@ -57,6 +57,7 @@ def table(header):
         "=sales,~forecast,#forecast_month,-pred_minus_true",
         "=Ist,~Prognose,<Prognose unten,>Prognose oben",
         "=y,~pred_mse,~pred_mae,~pred_quantile",
+        "*Jobs,~Qsim,=Qobs",
         "=y,~ridge_0.1,~ridge_10",
         "=y,~pred_rf,~TabPFN",
         "=High,~Predicted_High",
@@ -92,6 +93,16 @@ def test_each_target_gets_its_own_predictions(suffix):
     assert first.settings.predicted == ("price_pred",)
     assert f"size{suffix}" in first.notes[0]
     assert regdash.analyze(frame, actual=f"size{suffix}").settings.predicted == ("size_pred",)
+
+
+@pytest.mark.parametrize(
+    "header", ["Istumsatz,Prognoseumsatz,Istmenge,Prognosemenge", "Tobs,Tsim,Qobs,Qsim"]
+)
+def test_targets_are_paired_by_names_without_a_break(header):
+    actual, predicted, other, _ = header.split(",")
+    analysis = regdash.analyze(table("={},~{},={},~{}".format(*header.split(","))))
+    assert (analysis.settings.actual, analysis.settings.predicted) == (actual, (predicted,))
+    assert other in analysis.notes[0]
 
 
 def test_a_long_table_is_split_and_its_rows_matched():
