@@ -148,7 +148,7 @@ def _header_position(head: Head, separator: str | None, account: Account) -> int
     best, best_score = None, 0.0
     for position in range(first):
         cells = _header_cells(head, position, separator)
-        commented = bool(head.commented[position]) and cells[0] != "#"
+        commented = bool(head.commented[position]) and cells[:1] != ["#"]
         if commented and (len(cells) != head.width or re.search(r":(?: |$)|=", " ".join(cells))):
             continue
         if not head.body:

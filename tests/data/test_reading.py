@@ -87,6 +87,7 @@ LAYOUTS = {
     "metadata with numbers": "Rows,3\nModel,ridge\n\nactual,predicted\n" + ROWS,
     "comments": "# seed: 1\n# a, b\nactual,predicted\n10.5,11\n# "
     "half\n-20,-19.5\n1300.25,1250\n# end\n",
+    "bare comment mark": "#\n\nactual predicted\n" + ROWS.replace(",", " "),
     "long preamble": "# note\n" * 150 + "actual,predicted\n" + ROWS,
     "sep line": "sep=;\nactual;predicted\n" + ROWS.replace(",", ";"),
     "header in a comment": "# predicted actual\n11 10.5\n-19.5 -20\n1250 1300.25\n",
