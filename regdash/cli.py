@@ -100,7 +100,8 @@ def _parser() -> argparse.ArgumentParser:
     reading.add_argument(
         "--header", type=int, metavar="N", help="the line with the column names; 0 for none"
     )
-    reading.add_argument("--date-order", choices=("dmy", "mdy"))
+    reading.add_argument("--date-order", choices=("dmy", "mdy", "ymd"))
+    reading.add_argument("--encoding", metavar="E", help="such as utf-8 or windows-1252")
     return parser
 
 

@@ -1,8 +1,8 @@
 """Share links: the whole view packed into an address, so that the server stores nothing.
 
 A link is `?v=1&s=...`, where `s` is URL-safe base64 of zlib-compressed JSON. zlib's checksum
-catches cut and edited links. Released links must open for good: a change to the fields of
-Shared, or of anything in it, needs a new version and a migration from the old one.
+catches cut and edited links. Released links must open for good. Shared, and anything in it, can
+gain a field with a default; any other change needs a new version and a migration.
 """
 
 import base64

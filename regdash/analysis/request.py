@@ -38,6 +38,7 @@ def analyze(
     decimal: str | None = None,
     header: int | None = None,
     date_order: str | None = None,
+    encoding: str | None = None,
 ) -> Analysis:
     """Diagnose the predictions in a path, data frame, dict of columns, open file or bytes.
 
@@ -52,7 +53,7 @@ def analyze(
         raise InputError("Give predicted columns or columns to fit on, not both.")
     if predictors is not None and predictors != int(predictors):
         raise InputError("The number of predictors must be a whole number.")
-    table = read_source(data, ReadOptions(sheet, separator, decimal, header, date_order))
+    table = read_source(data, ReadOptions(sheet, separator, decimal, header, date_order, encoding))
     if predictions is not None:
         other = read_source(predictions)
         other = replace(other, name="the second table") if other.name == table.name else other

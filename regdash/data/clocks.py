@@ -9,9 +9,17 @@ import pyarrow.compute as pc
 
 from regdash.data.cell_bytes import CellBytes
 
-_START = r"(?:[ T:]|, )\d\d?:\d\d"
+_ZONES = {
+    "UTC": 0, "GMT": 0, "WET": 0, "WEST": 1, "BST": 1, "CET": 1, "CEST": 2, "EET": 2, "EEST": 3,
+    "JST": 9, "KST": 9, "AEST": 10, "AEDT": 11, "EDT": -4, "EST": -5, "CDT": -5, "CST": -6,
+    "MDT": -6, "MST": -7, "PDT": -7, "PST": -8,
+}  # fmt: skip
+_START = r"(?:[ T:_]|, | @ )\d\d?:\d\d| \d\d?\.\d\d(?:\.\d\d(?:\.\d+)?)?(?: |$)"
 _HALF_DAY = r" ?[AaPp]\.? ?[Mm]\.?"
-CLOCK = rf"{_START}(?::\d\d(?:[.,]\d+)?)?(?:{_HALF_DAY})?(?: ?(?:Z|UTC|GMT|[+-]\d\d(?::?\d\d)?))?"
+_ZONE = rf" ?(?:Z|{'|'.join(_ZONES)}|(?:GMT|UTC)?[+-]\d\d(?::?\d\d)?)"
+_AFTERWORD = r" - \d.*| \(.*\)|\[.*\]"  # the end of an interval, or the zone's long name
+_TIME = r"\d\d?(?:[:.]\d\d){1,2}(?:[.,]\d+)?"
+CLOCK = rf"(?={_START})\D+{_TIME}(?:{_HALF_DAY})?(?:{_ZONE})?(?:{_AFTERWORD})?"
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,15 +43,23 @@ def split_stamps(text: pd.Series) -> Stamps:
     distinct, codes = pd.Index(coded.dictionary.to_pandas()), coded.indices.to_numpy()
     (day_codes, days), (clock_codes, clocks) = pd.factorize(codes[::2]), pd.factorize(codes[1::2])
     day_codes[text.isna()] = -1
-    return Stamps(distinct[days], day_codes, _from_midnight(distinct[clocks])[clock_codes])
+    return Stamps(distinct[days], day_codes, from_midnight(distinct[clocks])[clock_codes])
 
 
-def _from_midnight(clocks: pd.Index) -> np.ndarray:
-    clocks = clocks.where(clocks != "", " 00:00").str.lstrip(" T:,")
-    afternoon = clocks.str.contains(r"^(?:0?[1-9]|1[01]):.*[Pp]\.? ?[Mm]")
-    small_hours = clocks.str.contains(r"^12:.*[Aa]\.? ?[Mm]")
-    plain = clocks.str.replace(_HALF_DAY, "", regex=True).str.replace("UTC|GMT", "Z", regex=True)
-    plain = "1970-01-01T" + plain.str.replace(",", ".")
-    times = pd.to_datetime(plain, format="ISO8601", errors="coerce", utc=True).tz_localize(None)
-    shift = np.timedelta64(12, "h") * (afternoon.astype(int) - small_hours)
-    return times.as_unit("us").to_numpy() - np.datetime64("1970-01-01") + shift
+def from_midnight(clocks: pd.Index) -> np.ndarray:
+    clocks = clocks.where(clocks != "", "00:00").str.lstrip(" T:_,@")
+    for pattern, plain in (
+        (rf"(?:{_AFTERWORD})$", ""),
+        (r"^(\d+)\.(\d\d)\.", r"\1:\2:"),
+        (r"^(\d+)\.", r"\1:"),
+        (",", "."),
+    ):
+        clocks = clocks.str.replace(pattern, plain, regex=True)
+    hours = 12 * clocks.str.contains(r"^(?:0?[1-9]|1[01]):.*[Pp]\.? ?[Mm]").astype(int)
+    hours -= 12 * clocks.str.contains(r"^12:.*[Aa]\.? ?[Mm]")
+    hours += 24 * clocks.str.startswith("24:00")
+    hours -= clocks.str.replace(r"^.*[^A-Z]", "", regex=True).map(_ZONES).fillna(0).to_numpy(int)
+    clocks = clocks.str.replace(rf"{_HALF_DAY}| ?(?:{'|'.join(_ZONES)})", "", regex=True)
+    stamps = "1970-01-01T" + clocks.str.replace("^24:00", "00:00", regex=True)
+    times = pd.to_datetime(stamps, format="ISO8601", errors="coerce", utc=True).tz_localize(None)
+    return times.as_unit("us").to_numpy() - np.datetime64("1970-01-01") + hours.astype("m8[h]")

@@ -8,20 +8,18 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from regdash.data import names
 from regdash.data.clocks import CLOCK, split_stamps
 from regdash.data.days import DayFormat, day_formats, plain_day, read_days
 from regdash.data.numbers import MISSING_WORDS
 
 ISO = r"\d{4}-\d\d-\d\d(?:[ T]\d\d:\d\d(?::\d\d(?:\.\d{1,6})?)?(?:Z|[+-]\d\d(?::?\d\d)?)?)?"
 _CLOCK_BEFORE_YEAR = r"( \d\d:\d\d:\d\d(?: UTC| GMT| [+-]\d{4})?)( \d{4})$"
-_DAY = np.timedelta64(1, "D")
 
 
 @dataclass(frozen=True, eq=False)
 class Dates:
     readings: dict[str | None, np.ndarray]
-    """By day-month order (None if that does not arise); two where both orders fit."""
+    """By day-month order (None if that does not arise); several where several orders fit."""
     example: str
 
 
@@ -32,8 +30,8 @@ def parse_dates(column: pd.Series, sample: pd.Series) -> Dates | None:
     if not likely or len(likely) < 0.7 * len(cells):
         return None
     days = [re.sub(f"{CLOCK}$", "", re.sub(_CLOCK_BEFORE_YEAR, r"\2\1", cell)) for cell in likely]
-    if not (formats := day_formats(days)):
-        return None
+    if all(map(str.isdecimal, likely)) or not (formats := day_formats(days)):
+        return None  # digits alone are a code, unless the column's name says otherwise
     categorical = isinstance(column.dtype, pd.CategoricalDtype)
     text = pd.Series(column.cat.categories.astype("str")) if categorical else column
     if re.search(_CLOCK_BEFORE_YEAR, likely[0]):
@@ -42,7 +40,7 @@ def parse_dates(column: pd.Series, sample: pd.Series) -> Dates | None:
     if hopeless or not (readings := _readings(text, formats)):
         return None
     if categorical:
-        readings = {order: _spread(values, column.cat.codes) for order, values in readings.items()}
+        readings = {order: spread(values, column.cat.codes) for order, values in readings.items()}
     return Dates(readings, likely[0])
 
 
@@ -76,64 +74,11 @@ def _readings(text: pd.Series, formats: list[DayFormat]) -> dict[str | None, np.
     ):
         return {}
     return {
-        order: _spread(days, stamps.day_codes) + stamps.clocks
+        order: spread(days, stamps.day_codes) + stamps.clocks
         for order, days in readings.items()
         if unread[order].sum() == fewest.sum()
     }
 
 
-def _spread(distinct: np.ndarray, codes: np.ndarray | pd.Series) -> np.ndarray:
+def spread(distinct: np.ndarray, codes: np.ndarray | pd.Series) -> np.ndarray:
     return np.append(distinct, np.datetime64("NaT"))[codes]
-
-
-def steadier_order(dates: Dates) -> str | None:
-    """The day-month order under which the rows run in time order, if only one does."""
-    setbacks = {
-        order: int((np.diff(values[~np.isnat(values)]) < 0 * _DAY).sum())
-        for order, values in dates.readings.items()
-    }
-    fewest, most = min(setbacks.values()), max(setbacks.values())
-    if 2 * fewest < most:
-        return min(setbacks, key=lambda order: setbacks[order])
-    # Months that follow on evenly, rather than a few days of each January.
-    unevenness = {}
-    for order, values in dates.readings.items():
-        gaps = np.diff(np.unique(values[~np.isnat(values)])) / _DAY
-        unevenness[order] = gaps.max() / gaps.min() if len(gaps) > 2 else np.inf
-    even = [order for order, ratio in unevenness.items() if ratio < 1.2]
-    return even[0] if len(even) == 1 else None
-
-
-def dates_from_numbers(name: str, column: pd.Series) -> tuple[pd.Series, str] | None:
-    """Read a column named as a date that holds 20240131, 202401, spreadsheet days or Unix time."""
-    monthly = bool(
-        re.fullmatch(r"(?i)(year|jahr)?[ _]?(month|monat|mes|mois|periode?|yyyymm|ym)", name)
-    )
-    dated = monthly or names.DATE.within(name) or name.lower() == "when"
-    if not dated or names.names_a_role(name):
-        return None
-    low, high = column.min(), column.max()
-    surely_a_date = bool(re.search("(?i)date|datum|fecha|stamp|^(ds|day|when)$", name))
-    if 19000101 <= low <= high <= 21001231 and surely_a_date:
-        dates, how = _from_digits(column), "year, month and day"
-    elif 190001 <= low <= high <= 210012 and (surely_a_date or monthly):
-        dates, how = _from_digits(100 * column + 1), "year and month"
-    elif monthly and not names.DATE.within(name):
-        return None
-    elif 20_000 <= low <= high <= 70_000 and surely_a_date:
-        dates = pd.to_datetime(column, unit="D", origin="1899-12-30").dt.round("s")
-        how = "spreadsheet day numbers"
-    elif unit := next(
-        (u for u, k in (("s", 1), ("ms", 1e3)) if 6e8 * k < low <= high < 3e9 * k), None
-    ):
-        dates, how = pd.to_datetime(column, unit=unit), "Unix time"
-    else:
-        return None
-    return (dates, how) if dates.count() == column.count() else None
-
-
-def _from_digits(column: pd.Series) -> pd.Series:
-    codes, distinct = pd.factorize(column.astype(float))
-    parts = {"year": distinct // 10_000, "month": distinct // 100 % 100, "day": distinct % 100}
-    dates = pd.to_datetime(pd.DataFrame(parts), errors="coerce").where(distinct % 1 == 0)
-    return pd.Series(_spread(dates.to_numpy(), codes), column.index)

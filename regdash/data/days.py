@@ -28,19 +28,20 @@ _MONTHS = {
 }
 _EVERYDAY_WORD = r"(?i)(?:set|gen|out|mag)\W\d+"
 _WEEKDAY = r"^(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun)[a-z]*,? "
-_QUARTER = r"(\d{4})[- ]?Q([1-4])|Q([1-4])[- ](\d{4})"
+_QUARTER = r"(?i)(\d{4})[- ]?Q([1-4])|Q([1-4])[- ](\d{4})"
 # A shape, then a template of its format; {a} and {b} stand for day and month in either order.
 _SHAPES = (
     (r"\d{4}(?P<s>[-/.])\d{1,2}[-/.]\d{1,2}", "%Y{s}%m{s}%d"),
     (r"\d{1,2}(?P<s>[-/.]|\. )\d{1,2}(?P=s)(?P<year>\d{4}|\d\d)", "{a}{s}{b}{s}{year}"),
     (r"\d{1,2}(?P<s>[- /]?|\. ?)[a-z]{3}(?P<t>[- /]?|, )(?P<year>\d{4}|\d\d)", "%d{s}%b{t}{year}"),
     (r"[a-z]{3}(?P<s> +|-)\d{1,2}(?P<t>,? |-)\d{4}", "%b{s}%d{t}%Y"),
-    (r"[a-z]{3}(?P<s>[- /])(?P<year>\d{4}|\d\d)", "%b{s}{year}"),
-    (r"(?:19|20)\d\d(?P<s>[-/M])\d{1,2}", "%Y{s}%m"),
+    (r"[a-z]{3}(?P<s>[- /]|(?=19\d\d|20\d\d))(?P<year>\d{4}|\d\d)", "%b{s}{year}"),
+    (r"(?:19|20)\d\d(?P<s>[-/Mm])\d{1,2}", "%Y{s}%m"),
     (r"\d{1,2}(?P<s>[-/])(?:19|20)\d\d", "%m{s}%Y"),
     (r"\d{4}(?P<s>[- ])[a-z]{3}", "%Y{s}%b"),
     (r"\d{4}(?P<s>[- ])[a-z]{3}[- ]\d{1,2}", "%Y{s}%b{s}%d"),
-    (r"\d{4}\. \d{1,2}\. \d{1,2}\.", "%Y. %m. %d."),
+    (r"\d{4}\. \d{1,2}\. \d{1,2}(?P<s>\.?)", "%Y. %m. %d{s}"),
+    (r"(?:19|20)\d\d[01]\d[0-3]\d", "%Y%m%d"),
     (r"\d{4}年\d{1,2}月\d{1,2}日", "%Y年%m月%d日"),
     (r"\d{4}年\d{1,2}月", "%Y年%m月"),
     (r"\d{4}-W\d\d-\d", "%G-W%V-%u"),
@@ -60,7 +61,7 @@ def day_formats(examples: list[str]) -> list[DayFormat]:
 def plain_day(cell: str) -> str:
     """With no weekday, the month in three letters of English, and periods as their first day."""
     if not re.search(r"[^\W\d_]", cell):
-        return cell
+        return cell[:10] if re.fullmatch(r"\d{4}-\d\d-\d\d/[\d-]{10}", cell) else cell
     if quarter := re.fullmatch(_QUARTER, cell):
         return f"{quarter[1] or quarter[4]}-{3 * int(quarter[2] or quarter[3]) - 2}"
     if week := re.fullmatch(r"(\d{4})[- ]?W(\d\d)", cell):
@@ -76,13 +77,34 @@ def _formats(cell: str) -> list[DayFormat]:
             parts["year"] = "%y" if len(parts.get("year", "")) == 2 else "%Y"
             if "{a}" not in template:
                 return [(None, template.format(**parts))]
+            year_first = [("ymd", "%y{s}%m{s}%d".format(**parts))]
             return [
                 ("dmy", template.format(a="%d", b="%m", **parts)),
                 ("mdy", template.format(a="%m", b="%d", **parts)),
+                *(year_first if re.fullmatch(r"\d\d\D\d\d\D\d\d", cell) else ()),
             ]
     return []
 
 
 def read_days(plain: pd.Index, form: str) -> np.ndarray:
     plain = plain.where(~plain.isin(["now", "today"]))  # pandas would look at the clock
-    return pd.to_datetime(plain, format=form, errors="coerce").as_unit("us").to_numpy()
+    days = pd.to_datetime(plain, format=form, errors="coerce").as_unit("us")
+    return (_in_likeliest_centuries(days) if "%y" in form else days).to_numpy()
+
+
+def _in_likeliest_centuries(days: pd.DatetimeIndex) -> pd.DatetimeIndex:
+    """Two-digit years make the shortest run that they can, as near as it gets to 2000."""
+    if not len(digits := np.unique(days.dropna().year % 100)):
+        return days
+    gaps = np.diff(digits, prepend=digits[-1] - 100)
+    first, length = digits[gaps.argmax()], 100 - gaps.max()
+    first += 1900 if first + length / 2 >= 50 else 2000
+    for shift, wrong in ((-100, days.year > first + length), (100, days.year < first)):
+        days = days.where(~wrong, days + pd.DateOffset(years=shift))
+    return days
+
+
+def month_number(word: str) -> float:
+    """From 1, for a month's name in any of the languages; else NaN."""
+    order = [names[:3] for names in _MONTH_NAMES]
+    return order.index(month) + 1 if (month := _MONTHS.get(word.lower().rstrip("."))) else np.nan

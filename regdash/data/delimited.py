@@ -1,6 +1,7 @@
 """Read delimited text: settle its dialect and layout from the head, then parse the body."""
 
 import re
+from itertools import pairwise
 
 import numpy as np
 import pandas as pd
@@ -9,11 +10,14 @@ from regdash.data import dialect
 from regdash.data.body import parse_body
 from regdash.data.dates import ISO
 from regdash.data.layout import Head, Layout, find_layout
+from regdash.data.names import DATE
 from regdash.data.numbers import MISSING_WORDS, TWO_WAYS, matching, plain_pattern
 from regdash.data.pieces import BodyFormat, Kind
 from regdash.data.quoting import with_usual_quotes
 from regdash.data.table import SEPARATORS, Account, Progress, ReadOptions
 from regdash.data.tidy import CODE
+
+_STAMP_GAP = r" (?<=\d[-/.]\d\d )(?=\d\d:\d\d)| (?<=[-/.]\d{4} )(?=\d\d:\d\d)"
 
 
 def read_delimited(
@@ -35,6 +39,10 @@ def read_delimited(
     else:
         separator, head = dialect.best_split(lines)
     word = next(word for word, mark in SEPARATORS.items() if mark == separator)
+    if separator == " " and _stamps_are_split(lines, head):
+        data = re.sub(_STAMP_GAP.encode(), b"T", data)
+        lines = [re.sub(_STAMP_GAP, "T", line) for line in lines]
+        head = dialect.split_head(lines, separator)
     if separator == " " and (aligned := _by_alignment(data, lines, head)):
         (data, head), separator = aligned, "\t"
     account.separator = SEPARATORS[word]
@@ -57,6 +65,16 @@ def read_delimited(
     first_line = head.numbers[layout.start] if layout.start < len(head.rows) else len(lines) + 1
     frame = parse_body(data, first_line, body_format, account, progress)
     return frame.set_axis(layout.names, axis=1), layout
+
+
+def _stamps_are_split(lines: list[str], head: Head) -> bool:
+    """Whether a date and its clock stand a space apart, with one name in the header for both."""
+    first = head.first_data_row
+    if first == len(head.rows) or not re.search(_STAMP_GAP, lines[head.numbers[first] - 1]):
+        return False
+    header = max(head.rows[:first], key=len, default=[])
+    named_apart = any(DATE.within(a) and DATE.covers(b) for a, b in pairwise(header))
+    return len(header) < head.width and not named_apart
 
 
 def _by_alignment(data: bytes, lines: list[str], head: Head) -> tuple[bytes, Head] | None:

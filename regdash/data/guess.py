@@ -30,6 +30,8 @@ class Guesser:
         hinted = list(predicted or [name for name in self._hinted if name != actual])
         given, owners = actual is not None, {} if predicted else self._owners(hinted)
         targets = [name for name in self._pool if name in owners.values()]
+        plainly = {owner for name, owner in owners.items() if not names.subject(name)}
+        targets.sort(key=lambda name: name not in plainly)
         actual = actual or self._best_actual(hinted, targets, guessed=not predicted)
         if actual is None:
             return Guess(None, predicted or (), sure=False)
@@ -51,8 +53,31 @@ class Guesser:
                 or len(self._pool) == 2
             )
         ) or (strength == 3 and skill > 0.5)
+        sure = sure and (given or not self._has_rival(actual, predicted, targets))
         rest = tuple(name for name in targets if name != actual and actual in targets)
         return Guess(actual, predicted, sure, rest)
+
+    def _has_rival(self, actual: str, predicted: tuple[str, ...], targets: list[str]) -> bool:
+        """Whether the actual's name says little, and another column would serve as well."""
+        strength = names.actual_strength(actual)
+        if strength >= 2 or actual.lower() == "y" or not predicted:
+            return False
+        if names.is_named_after(predicted[0], actual) and not strength:
+            return False
+        least = max(0.5, self.likeness.skill(actual, predicted[0]) if strength else 0)
+
+        def would_serve(name: str) -> bool:
+            explained = (
+                self._doubts(name) or names.prediction_strength(name) or names.is_quantile(name)
+            )
+            return not explained and self.likeness.skill(name, predicted[0]) > least
+
+        rivals = (name for name in self._pool if name not in (actual, *predicted, *targets))
+        return any(names.actual_strength(name) == 3 or would_serve(name) for name in rivals)
+
+    @staticmethod
+    def _doubts(name: str) -> int:
+        return names.ERROR.within(name) + names.EDGE.within(name) + names.FEATURE.within(name)
 
     @lazy
     def _pool(self) -> list[str]:
@@ -70,7 +95,8 @@ class Guesser:
     def _is_label(self, name: str, among: int) -> bool:
         values = self.likeness.values(name)
         if names.TIMING.covers(name) and not names.PREDICTED.covers(name):
-            return True
+            predictions = (other for other in self.table.columns if not names.TIMING.covers(other))
+            return not any(names.is_named_after(other, name) for other in predictions)
         if (values[~np.isnan(values)] % 1 != 0).any():
             return False
         opening = self.table.frame[name].iloc[:50]
@@ -116,6 +142,11 @@ class Guesser:
                         merits[name] = shared + 2 * skill + names.actual_strength(name) / 2
             if merits:
                 owners[prediction] = max(merits, key=lambda name: merits[name])
+        # Beside temp_actual and temp_forecast, a bare "prediction" may be of something else.
+        for prediction in filter(names.is_bare_role, hinted) if owners else ():
+            skills = {name: self.likeness.skill(name, prediction) for name in rivals}
+            if prediction not in owners and max(skills.values()) > 0.5:
+                owners[prediction] = max(skills, key=lambda name: skills[name])
         return owners
 
     def _best_actual(self, hinted: list[str], targets: list[str], guessed: bool) -> str | None:
@@ -130,11 +161,14 @@ class Guesser:
             return None
         if hinted:
             leading = sorted(hinted, key=lambda name: -names.prediction_strength(name))[:4]
+            misnamed = self._misnamed(pool, leading)
             return max(
                 pool,
                 key=lambda name: (
-                    self._merit(name, [other for other in leading if other != name])
-                    + (name in targets)
+                    self._merit(
+                        name, [other for other in leading if other != name], name in misnamed
+                    )
+                    + (name in targets and name not in misnamed)
                     - 1.2 * (name in vague)
                 ),
             )
@@ -149,17 +183,41 @@ class Guesser:
         )
         return next(followed, pool[-1])
 
-    def _merit(self, name: str, predictions: Sequence[str]) -> float:
+    def _misnamed(self, pool: list[str], predictions: list[str]) -> set[str]:
+        """Columns named like the truth that are a feature (true_airspeed) or a goal (Target)."""
+        pool = [name for name in pool if name not in predictions and not self._doubts(name)]
+        skills = {name: max(self.likeness.skill(name, p) for p in predictions) for name in pool}
+        topics = frozenset().union(*map(names.subject, predictions)) | {"y", "test"}
+        namesake = any(
+            skills[n] > 0 and names.is_named_after(p, n) for n in pool for p in predictions
+        )
+        followed = max(skills.values(), default=0) > 0.5
+        outcome = max((skills[name] for name in pool if names.OUTCOME.within(name)), default=-1)
+
+        def misnamed(name: str) -> bool:
+            strength, about = names.actual_strength(name), names.subject(name)
+            if strength == 1 and "target" in name.lower() and outcome > max(skills[name], 0.5):
+                return True
+            foreign = strength and about and not about & topics
+            if not foreign or namesake:
+                return bool(foreign)
+            # A poor model is still near its actual in scale.
+            near = any(self.likeness.same_scale(name, other) for other in predictions)
+            return followed and not (near or names.OUTCOME.within(name))
+
+        return set(filter(misnamed, pool))
+
+    def _merit(self, name: str, predictions: Sequence[str], misnamed: bool) -> float:
         """As the actual. A plain name decides; a doubtful one needs the data behind it."""
         like, strength = self.likeness, names.actual_strength(name)
         named = 4.0 if strength == 3 else 2 if names.is_bare_role(name) else 0.8 * bool(strength)
         if strength < 3 and not any(like.same_scale(name, other) for other in predictions):
             named *= 0.4
         named += 0.5 * (strength == 3 and names.is_bare_role(name))
-        doubted = names.ERROR.within(name) + names.EDGE.within(name) + names.FEATURE.within(name)
         skill = max(0, *(like.skill(name, other) for other in predictions))
         linked = max(abs(like.correlation(name, other)) for other in predictions)
-        return named - 0.8 * doubted + 2 * skill + 0.7 * linked
+        named = 0 if misnamed else max(named, 0.3 * names.OUTCOME.within(name))
+        return named - 0.8 * self._doubts(name) + 2 * skill + 0.7 * linked
 
     def _predictions(
         self, actual: str, hinted: list[str], owned_by_others: set[str]

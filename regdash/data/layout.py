@@ -140,7 +140,8 @@ def _header_cells(head: Head, position: int, separator: str | None) -> list[str]
         cells = cells[1:]
     # NumPy writes whatever header it is given, whichever separator the rows have.
     pieces = re.split(r"\s*[,;]\s*|\s+", " ".join(cells))
-    return pieces if len(cells) != head.width == len(pieces) else cells
+    foreign = len(cells) != head.width or separator == " "
+    return pieces if foreign and len(pieces) == head.width else cells
 
 
 def _header_position(head: Head, separator: str | None, account: Account) -> int | None:
@@ -239,7 +240,9 @@ def _fitted_to_rows(
     may_be_names = (
         extra == 1 and len(set(firsts)) == len(firsts) and any(head.cells[rows, len(cells)])
     )
-    if may_be_names and not vocabulary.is_identifier(cells[0]):
+    # Under "id", the first cell is that id, unless a second one follows it.
+    second_id = separator in (" ", "\t") and all(map(str.isdecimal, head.cells[rows, 1]))
+    if may_be_names and (second_id or not vocabulary.is_identifier(cells[0])):
         labelled = head.worded[rows, 0].all() and beyond.any()
         if (
             counts_up

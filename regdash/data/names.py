@@ -6,7 +6,7 @@ from functools import lru_cache
 
 # Roles written with no break: Qobs and Qsim in the sciences, and German compounds.
 _JOINED = re.compile(
-    r"(?<![A-Za-z])(?:(?!Jobs)[A-Z](?=(?:obs|sim|pred|calc|meas)(?![a-z]))|(?i:ist|soll|prognose|vorhersage)"
+    r"(?<![A-Za-z])(?:(?!Jobs)[A-Z]{1,3}(?=(?:obs|sim|pred|calc|meas|mod|exp)(?![a-z]))|(?i:ist|soll|prognose|vorhersage)"
     r"(?=umsatz|absatz|menge|kosten|preis|verbrauch|bedarf|last|leistung|dauer))"
 )
 
@@ -64,9 +64,11 @@ LIKELY_ACTUAL = Vocabulary(
 )
 MAYBE_ACTUAL = Vocabulary(
     "y target targets label labels act ref reference response outcome dv known tgt messwert"
-    " objetivo cible ziel",
+    " objetivo cible ziel lab dft",
     "标签 目标",
 )
+# What tends to be predicted, where the names say no more: Close, not Open.
+OUTCOME = Vocabulary("close sale sales sold demand final")
 PREDICTED = Vocabulary(
     "pred preds ypred ypreds yhat hat fcst fcast fitted modelled modeled simulated sim oof ipred"
     " calculated computed projected projection imputed inferred scored prevu prevue predit predite"
@@ -83,7 +85,7 @@ MODEL = Vocabulary(
     "ols lr glm"
     " gam gp gpr pls ets theta ridge lasso elastic enet linear linreg tree trees dt naive snaive"
     " baseline benchmark persistence ensemble stacking blend bagging prophet nhits nbeats"
-    " transformer champion challenger",
+    " transformer champion challenger ml",
     "forest boost lightgbm arima regression regressor elasticnet neural bayesian",
 )
 CLEAR_ERROR = Vocabulary(
@@ -95,14 +97,14 @@ ERROR = CLEAR_ERROR | Vocabulary(
     "error difference differenz hata остат",
 )
 EDGE = Vocabulary(
-    "lo hi lwr upr lower upper lb ub lcl ucl low high min max",
+    "lo hi lwr upr lower upper lb ub lcl ucl lmci umci lici uici low high min max",
     "下限 上限 下界 上界 하한 상한 grenze inferior superior",
 )
 SPREAD = Vocabulary(
     "ci std sd stdev stddev stderr sigma unc quantile percentile", "uncertain confidence interval"
 )
 LAGGED = Vocabulary("lag lagged prev previous last rolling prior predictor predictors regressors")
-FEATURE = LAGGED | Vocabulary("x feat feature features input covariate")
+FEATURE = LAGGED | Vocabulary("x feat feature features input covariate enc encoded")
 WEIGHT = Vocabulary("weight weights wt w sample")
 IDENTIFIER = Vocabulary(
     "id ids uid uuid idx index row key no nr code cod codigo zip unnamed fold seed",
@@ -116,6 +118,8 @@ PERIOD = Vocabulary(
     "t year month week quarter period step timestep ano año anno annee jahr год 年 年份"
 )
 CUTOFF = Vocabulary("cutoff origin issued issue init vintage")
+MADE_AT = CUTOFF | Vocabulary("forecast reference created run")
+TARGET_TIME = Vocabulary("target valid")
 NOT_THE_TIME = Vocabulary("birth born dob built founded expiry expires hire")
 HORIZON = Vocabulary("horizon leadtime lead ahead")
 SERIES = Vocabulary("unique series item sku store station site location sensor ticker symbol")
@@ -175,10 +179,19 @@ def prediction_strength(name: str) -> int:
     """2 for a name that says so, 1 for that of a model or a vaguer word, else 0."""
     if LAGGED.within(name) and not MODEL.within(name):
         return 0
-    if PREDICTED.within(name):
+    if PREDICTED.within(name) or re.fullmatch(r"\.mean|PRE_\d+", name):  # fable and SPSS
         return 2
     vague = LIKELY_PREDICTED.within(name) or MODEL.within(name) or is_median(name)
     return int(vague and actual_strength(name) < 2)
+
+
+def is_named_after(prediction: str, name: str) -> bool:
+    """As predicted_price is after price."""
+    return (
+        bool(subject(name))
+        and subject(name) <= subject(prediction)
+        and PREDICTED.within(prediction)
+    )
 
 
 def is_vague_prediction(name: str) -> bool:

@@ -5,8 +5,10 @@ import re
 from regdash.data import dialect
 from regdash.data.table import Account
 
-# Inside a quoted cell, and not where a cell such as "C:\data\" could end.
-_ESCAPED_QUOTE = re.compile(rb'"(?<![^,;\t|\n]")[^"\n]*+(?<=\\)"[^",;\t|\r\n]')
+# Inside a quoted cell that goes on after it, unlike the cell "C:\data\".
+_ESCAPED_QUOTE = re.compile(
+    rb'"(?<![^,;\t|\n]")[^"\n]*+(?<=\\)"(?:[^",;\t|\r\n]|[^"\n]++(?<![,;\t| ])"[,;\t|\r\n])'
+)
 _WRAPPED_LINE = re.compile(rb'^"((?:[^"\n]|"")*+)"(?=\r?$)', re.MULTILINE)
 
 
@@ -30,6 +32,6 @@ def _rows_are_wrapped(lines: list[bytes]) -> bool:
     if not wrapped:
         return False
     _, head = dialect.best_split([_unwrapped(line).decode() for line in lines])
-    complete = head.numeric[:, head.number_columns].all(axis=1)
-    rows = {head.numbers[row] - 1 for row in head.body if complete[row]}
+    complete = (row for row in head.body if head.numeric[row, head.number_columns].all())
+    rows = {head.numbers[row] - 1 for row in complete}
     return dialect.is_fully_named(head) and not rows.isdisjoint(wrapped)

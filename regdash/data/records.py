@@ -6,6 +6,7 @@ from typing import Any
 import pandas as pd
 import pyarrow as pa
 
+from regdash.data.dates import ISO
 from regdash.data.frames import plain_frame
 from regdash.data.limits import check_shape, check_unpacked_bytes
 from regdash.data.table import Account
@@ -94,7 +95,14 @@ def _as_frame(document: Any) -> pd.DataFrame:
     columns = {key: value for key, value in document.items() if isinstance(value, dict)}
     if columns and all(map(str.isdecimal, columns)):  # keyed by row
         return _as_frame(list(columns.values()))
-    return pd.DataFrame(lists or columns or [document])
+    frame = pd.DataFrame(lists or columns or [document])
+    if (
+        columns
+        and not lists
+        and frame.index.astype("str").str.fullmatch(rf"\d{{12,13}}|{ISO}").all()
+    ):
+        frame.index.name = "date"  # pandas keys rows by their time, in milliseconds or as text
+    return frame
 
 
 def _with_names(rows: list[Any], names: list[Any]) -> pd.DataFrame:

@@ -10,6 +10,7 @@ import pandas as pd
 from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum
 
 from regdash.data import names
+from regdash.data.delimited import read_delimited
 from regdash.data.frames import cell_text, plain_column
 from regdash.data.layout import HEAD_ROWS, Head, Layout, find_layout
 from regdash.data.limits import MAX_SHEET_CELLS, check_shape
@@ -34,6 +35,10 @@ def read_sheet(data: bytes, options: ReadOptions, account: Account) -> tuple[pd.
     said.append(f"The data come from the sheet {quoted(account.sheet)}.")
     if not rows:
         raise InputError(f"The sheet {quoted(account.sheet)} is empty. Choose another sheet.")
+    if len(rows[0]) == 1 and all(re.search("[,;\t|]", str(row[0])) for row in rows[-20:]):
+        account.notes.append("The sheet holds delimited text in one column, which is split.")
+        text = "\n".join(cell_text(row[0]) for row in rows)
+        return read_delimited(text.encode(), options, account, lambda fraction: None)
     layout = find_layout(_head(rows[:HEAD_ROWS]), options.header, account)
     cells = np.array(rows[layout.start :], dtype=object).reshape(-1, len(rows[0]))
     cells[cells == ""] = None
@@ -65,8 +70,9 @@ def _chosen_sheet(
         head = _head(sheet.to_python(nrows=40) if sheet.end else [])
         is_table = bool(head.rows) and head.number_columns.sum() >= 2
         labels = head.cells[: head.first_data_row].flat if is_table else ()
-        scored.append(((is_table, any(map(names.PREDICTED.within, labels)), last_row), name, sheet))
-        if scored[-1][0][1] and last_row > 10:
+        merits = is_table, any(map(names.PREDICTED.within, labels)), "train" not in name.lower()
+        scored.append(((*merits, last_row), name, sheet))
+        if all(merits) and last_row > 10:
             break
     return max(scored, key=lambda entry: entry[0])[1:]
 

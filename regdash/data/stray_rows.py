@@ -28,11 +28,12 @@ def stray_rows(
             break
     if numbers and numberless.any():
         suspects, causes = np.flatnonzero(numberless), defaultdict(list)
-        blank = frame.iloc[suspects].isna().all(axis=1).to_numpy()
-        causes["empty"] = suspects[blank].tolist()
+        empty = np.zeros(len(frame), bool)
+        empty[suspects] = frame.iloc[suspects].isna().all(axis=1)
+        causes["empty"] = np.flatnonzero(empty).tolist()
         data = np.flatnonzero(~numberless)
         holds_numbers = [name in numbers for name in frame.columns]
-        worded = suspects[~blank]
+        worded = suspects[~empty[suspects]]
         for position, row in zip(worded, frame.iloc[worded].to_numpy(object), strict=True):
             cells = ["" if pd.isna(cell) else str(cell).strip() for cell in row]
             _check_header_order(cells, header, f"{account.row_word} {frame.index[position]}")
@@ -40,6 +41,21 @@ def stray_rows(
                 cells, header, holds_numbers, position < data[0], position > data[-1]
             ):
                 causes[cause].append(position)
+            elif (
+                position > data[len(data) // 2]
+                and empty[position - 1]
+                and _is_a_header(cells, holds_numbers)
+            ):
+                place = f"{account.row_word} {frame.index[position]}"
+                account.doubts.append(
+                    f"Another table seems to start on {place}, and is left out. If it holds more "
+                    "of the same rows, remove its header."
+                )
+                causes["part of another table"] = [
+                    k for k in range(position, len(frame)) if not empty[k]
+                ]
+                numberless[position:] = True
+                break
         for cause, positions in causes.items():
             stray[positions] = True
             account.leave_out(cause, frame.index[sorted(positions)])
@@ -60,6 +76,12 @@ def _check_header_order(cells: list[str], header: list[str], place: str) -> None
             f"The header comes again on {place} with its columns in another order. "
             "Put the joined tables in one column order."
         )
+
+
+def _is_a_header(cells: list[str], holds_numbers: list[bool]) -> bool:
+    """Different words above the numbers, where a row of data would have "pending" twice."""
+    words = [cell for cell, numeric in zip(cells, holds_numbers, strict=True) if numeric and cell]
+    return len(set(words) - _MISSING) == len(words) >= 2
 
 
 def _cause(

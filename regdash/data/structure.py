@@ -9,6 +9,7 @@ import pandas as pd
 
 from regdash.data import names
 from regdash.data.table import Table
+from regdash.data.time_parts import JOINER
 from regdash.memo import remembered
 from regdash.metrics.pairs import Integers
 
@@ -17,7 +18,9 @@ MAX_MODELS = 100
 
 def guess_cutoff(table: Table, time: str | None) -> str | None:
     """The column that says when each forecast was made, or how far ahead it looks."""
-    dated = (name for name in table.date_columns if names.CUTOFF.within(name))
+    # Beside a target date, a forecast date is when the forecast was made.
+    made = names.MADE_AT if names.TARGET_TIME.within(time or "") else names.CUTOFF
+    dated = (name for name in table.date_columns if made.within(name))
     counted = (name for name in table.numeric_columns if is_horizon(name) or name == "cutoff")
     return next((name for name in (*dated, *counted) if name != time), None) if time else None
 
@@ -30,7 +33,14 @@ def is_horizon(name: str) -> bool:
 
 def guess_time(table: Table, taken: set[str]) -> str | None:
     dated = [name for name in table.date_columns if not names.NOT_THE_TIME.within(name)]
-    dated.sort(key=lambda name: (names.CUTOFF.within(name), not names.DATE.within(name)))
+    dated.sort(
+        key=lambda name: (
+            names.CUTOFF.within(name),
+            JOINER not in name,
+            not names.TARGET_TIME.within(name),
+            not names.DATE.within(name),
+        )
+    )
     counted = [name for name in table.numeric_columns if _counts_time(name, table.sample[name])]
     usable = (name for name in (*dated, *counted) if name not in taken)
     return next((name for name in usable if table.sample[name].nunique() > 1), None)

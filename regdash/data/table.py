@@ -17,7 +17,17 @@ Progress = Callable[[float], Any]
 
 SEPARATORS = {"comma": ",", "semicolon": ";", "tab": "\t", "pipe": "|", "space": " "}
 DECIMALS = {"point": ".", "comma": ","}
-DATE_ORDERS = ("dmy", "mdy")
+DATE_ORDERS = {"dmy": "day first", "mdy": "month first", "ymd": "year first"}
+ENCODINGS = {
+    "UTF-8": "utf_8",
+    "UTF-16LE": "utf_16_le",
+    **{f"Windows-{page}": f"cp{page}" for page in range(1250, 1258)},
+    "GB18030": "gb18030",
+    "Big5": "cp950",
+    "Shift-JIS": "cp932",
+    "EUC-KR": "cp949",
+    "Macintosh": "mac_roman",
+}
 
 
 @dataclass(frozen=True)
@@ -30,18 +40,21 @@ class ReadOptions:
     header: int | None = None
     """The line or row that holds the column names; 0 if there is none."""
     date_order: str | None = None
+    encoding: str | None = None
 
     def __post_init__(self) -> None:
-        for name, symbols in (("separator", SEPARATORS), ("decimal", DECIMALS)):
+        choices = {"separator": SEPARATORS, "decimal": DECIMALS, "encoding": ENCODINGS}
+        for name, symbols in choices.items():
             given = getattr(self, name)
-            symbol = symbols.get(given, "\t" if given == r"\t" else given)
+            spellings = {word.lower(): symbol for word, symbol in symbols.items()} | {r"\t": "\t"}
+            symbol = spellings.get(str(given).lower(), given)
             if given is not None and symbol not in symbols.values():
                 raise InputError(
                     f"The {name} cannot be {given!r}. Use one of: {', '.join(symbols)}."
                 )
             object.__setattr__(self, name, symbol)
         if self.date_order not in (None, *DATE_ORDERS):
-            raise InputError("The date order must be dmy (day first) or mdy (month first).")
+            raise InputError("The date order must be dmy, mdy or ymd: day, month or year first.")
         if self.header is not None and self.header < 0:
             raise InputError("The header must be a line number, or 0 for a file without one.")
 
@@ -84,6 +97,12 @@ def is_numeric(column: pd.Series) -> bool:
 
 def is_date(column: pd.Series) -> bool:
     return column.dtype.kind == "M"
+
+
+def some_cells(column: pd.Series) -> pd.Series:
+    """A few dozen of the filled cells, from all over the column, as text."""
+    cells = column.iloc[:: max(1, len(column) // 60)].dropna()
+    return (cells if len(cells) > 20 else column.dropna().iloc[:60]).astype("str")
 
 
 @dataclass(frozen=True, eq=False)

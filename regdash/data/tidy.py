@@ -7,12 +7,13 @@ import pandas as pd
 import pyarrow.compute as pc
 
 from regdash.data.cell_bytes import CellBytes
-from regdash.data.dates import Dates, dates_from_numbers, parse_dates, steadier_order
+from regdash.data.date_columns import convert_dates
 from regdash.data.layout import UNNAMED
-from regdash.data.numbers import MISSING_WORDS, Numbers, matching, may_hold_numbers, parse_numbers
+from regdash.data.numbers import Numbers, matching, may_hold_numbers, parse_numbers
 from regdash.data.stray_rows import stray_rows
-from regdash.data.table import Account, ReadOptions, is_date, is_numeric
-from regdash.formatting import listed, quoted
+from regdash.data.table import Account, ReadOptions, is_date, is_numeric, some_cells
+from regdash.data.time_parts import with_joined_time
+from regdash.formatting import quoted
 from regdash.metrics.pairs import Floats, Mask
 
 # Digits that a number would not keep: leading zeros, or more than float64 holds.
@@ -28,7 +29,7 @@ def tidy(
     ]
     text = [name for name, column in frame.items() if not (is_numeric(column) or is_date(column))]
     for name in text:
-        frame[name] = _trimmed(frame[name])
+        frame[name] = _trimmed(_with_accounting_zeros(frame[name]))
     parsed = _parse_numbers(frame, text, options, account)
 
     kept: Mask | slice = slice(None)
@@ -45,8 +46,18 @@ def tidy(
             account.unreadable[name] = frame[name][unreadable].astype("str")
             frame[name] = _with_percent(name, values, found.percent[kept], frame, account)
             _note_oddities(name, found, account)
-    _parse_dates(frame, options, account)
-    return frame
+    convert_dates(frame, options.date_order, account)
+    return with_joined_time(frame, account)
+
+
+def _with_accounting_zeros(column: pd.Series) -> pd.Series:
+    """Excel's accounting format writes zero as a dash, told from a missing value by its spaces."""
+    zero, cells = r" ?- {3}", some_cells(column).tolist()
+    if not all(re.fullmatch(rf"{zero}| ?[-(]?\d[\d.,]*[.,]\d\d[ )]", cell) for cell in cells):
+        return column
+    text = column.astype("str")
+    # Cells all of one length are padded to line up, and then a dash is just a dash.
+    return column if text.str.len().nunique() == 1 else text.mask(matching(text, zero), "0")
 
 
 def _trimmed(column: pd.Series) -> pd.Series:
@@ -73,11 +84,6 @@ def _may_be_padded(column: pd.Series) -> bool:
     return blank or any(text.at(end).view(np.int8).min() <= ord(" ") for end in (0, -1))
 
 
-def _some_cells(column: pd.Series) -> pd.Series:
-    cells = column.iloc[:: max(1, len(column) // 60)].dropna()
-    return (cells if len(cells) > 20 else column.dropna().iloc[:60]).astype("str")
-
-
 def _share(found: Numbers) -> float:
     readable = np.count_nonzero(~np.isnan(found.values))
     return readable / max(1, readable + found.unreadable.sum())
@@ -94,7 +100,7 @@ def _parse_numbers(
     account.decimal = options.decimal or account.decimal
     parsed = {}
     for name in text:
-        cells = _some_cells(frame[name])
+        cells = some_cells(frame[name])
         if may_hold_numbers(cells) and not matching(cells, CODE).any():
             found = parse(name, account.decimal)
             if _share(found) > 0:
@@ -169,50 +175,3 @@ def _note_oddities(name: str, found: Numbers, account: Account) -> None:
         account.doubts.append(
             f"{quoted(name)} mixes decimal points with decimal commas. Both are read as decimals."
         )
-
-
-def _parse_dates(frame: pd.DataFrame, options: ReadOptions, account: Account) -> None:
-    parsed: dict[str, Dates] = {}
-    for name, column in frame.items():
-        if is_numeric(column):
-            if converted := dates_from_numbers(name, column):
-                frame[name] = converted[0]
-                account.assumptions.append(f"{quoted(name)} holds dates as {converted[1]}.")
-        elif is_date(column):
-            account.assumptions.append(f"{quoted(name)} holds dates.")
-        elif dates := parse_dates(column, _some_cells(column)):
-            parsed[name] = dates
-    order = options.date_order or _date_order(parsed, account)
-    for name, dates in parsed.items():
-        used = order if order in dates.readings else next(iter(dates.readings))
-        values = dates.readings[used]
-        odd = frame[name].iloc[np.flatnonzero(np.isnat(values))].dropna().astype("str")
-        account.unreadable[name] = odd[~odd.isin(MISSING_WORDS)]
-        frame[name] = pd.Series(values, frame.index, copy=False)
-        how = {"dmy": ", day first", "mdy": ", month first", None: ""}[used]
-        account.assumptions.append(f"{quoted(name)} holds dates{how}.")
-
-
-def _date_order(parsed: dict[str, Dates], account: Account) -> str | None:
-    undecided = {
-        name: dates
-        for name, dates in parsed.items()
-        if {"dmy", "mdy"} <= set(dates.readings)
-        and not np.array_equal(dates.readings["dmy"], dates.readings["mdy"], equal_nan=True)
-    }
-    if not undecided:
-        return None
-    proven = {next(iter(dates.readings)) for dates in parsed.values() if len(dates.readings) == 1}
-    orders = (proven - {None}) or set(map(steadier_order, undecided.values())) - {None}
-    if len(orders) == 1:
-        return orders.pop()
-    example = next(iter(undecided.values())).example
-    if "." in example[:6]:  # nobody writes the month first with dots
-        return "dmy"
-    order = "dmy" if account.decimal == "," or account.separator == ";" else "mdy"
-    account.doubts.append(
-        f"Dates such as {example} in {listed(map(quoted, undecided))} could have the day or the "
-        f"month first. They are read {'day' if order == 'dmy' else 'month'} first. If that is "
-        "wrong, set the date order."
-    )
-    return order

@@ -15,6 +15,7 @@ _WORDS = (
     "|sum|summe|zwischensumme|gesamtsumme|ergebnis|zwischenergebnis|gesamtergebnis|gesamt|insgesamt"
     "|suma|soma|somme|razem|toplam|celkem|all|overall|ytd|итого|всего|合计|总计|小计|合計|小計|総計|합계"
     "|mean|average|avg|mittelwert|moyenne|promedio|median|min|max|minimum|maximum|std|stdev|sd|count"
+    "|mae|mse|rmse|mape|r2|r²"
 )
 _LAST_WORDS = "total|subtotal|ergebnis"
 _LABEL = rf"(?i:(?:{_WORDS})(?:\W.{{0,30}})?|.{{1,30}} (?:{_LAST_WORDS}))"

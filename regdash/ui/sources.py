@@ -7,7 +7,7 @@ from typing import Any
 import streamlit as st
 
 from regdash.data.examples import EXAMPLES
-from regdash.data.table import DECIMALS, SEPARATORS, Table
+from regdash.data.table import DATE_ORDERS, DECIMALS, ENCODINGS, SEPARATORS, Table
 from regdash.errors import InputError
 from regdash.ui.elements import prose
 from regdash.ui.session import AWAITED, LINK, PASTE, UPLOAD, File, Session
@@ -141,7 +141,8 @@ def reading_options(session: Session) -> None:
     pickers = {
         "separator": ("Separator", {mark: word for word, mark in SEPARATORS.items()}),
         "decimal": ("Decimal mark", {mark: word for word, mark in DECIMALS.items()}),
-        "date_order": ("Date order", {"dmy": "day first", "mdy": "month first"}),
+        "date_order": ("Date order", DATE_ORDERS),
+        "encoding": ("Encoding", {codec: word for word, codec in ENCODINGS.items()}),
     }
     for option, (label, words) in pickers.items():
         controlled(

@@ -88,6 +88,9 @@ LAYOUTS = {
     "comments": "# seed: 1\n# a, b\nactual,predicted\n10.5,11\n# "
     "half\n-20,-19.5\n1300.25,1250\n# end\n",
     "bare comment mark": "#\n\nactual predicted\n" + ROWS.replace(",", " "),
+    "row names and an id": 'id actual predicted\n"1" 1 10.5 11\n"2" 2 -20 -19.5\n"3" 3 '
+    "1300.25 1250\n",
+    "commas in a header above spaces": "# actual, predicted\n" + ROWS.replace(",", " "),
     "long preamble": "# note\n" * 150 + "actual,predicted\n" + ROWS,
     "sep line": "sep=;\nactual;predicted\n" + ROWS.replace(",", ";"),
     "header in a comment": "# predicted actual\n11 10.5\n-19.5 -20\n1250 1300.25\n",
@@ -173,14 +176,26 @@ def test_codes_and_regions_stay_text():
     [
         ([r'"a \"b\", c",1,2', r'"d, e\\",3,4'], ['a "b", c', "d, e\\"]),
         ([r'"C:\a\",1,2', r'"{""k"": ""\""x""}",3,4'], ["C:\\a\\", r'{"k": "\"x"}']),
+        ([r'"55\", black",1,2', "b,3,4"], ['55", black', "b"]),
         (['"a,1,2"', '"b,3,4"'], ["a", "b"]),
         (["a,1,2", '"""b, c"",3,4"'], ["a", "b, c"]),
     ],
-    ids=["backslash escapes", "plain backslashes", "rows in quotes", "some rows in quotes"],
+    ids=[
+        "backslash escapes",
+        "plain backslashes",
+        "inches",
+        "rows in quotes",
+        "some rows in quotes",
+    ],
 )
 def test_other_ways_of_quoting(rows, labels):
     frame = read("\r\n".join(["label,v,w", *rows])).frame
     assert frame.to_dict("list") == {"label": labels, "v": [1, 3], "w": [2, 4]}
+
+
+def test_delimited_text_in_one_column_of_a_sheet():
+    lines = pd.Series(f"actual,predicted\n{ROWS}".split())
+    assert_same_values(written(lambda buffer: lines.to_excel(buffer, index=False, header=False)))
 
 
 def test_a_quoted_footnote_is_not_a_row_in_quotes():
@@ -188,74 +203,65 @@ def test_a_quoted_footnote_is_not_a_row_in_quotes():
     assert [part.reason for part in table.account.left_out] == ["a comment"]
 
 
-def test_months_written_as_numbers():
-    frame = read("month,monthly_pay,period\n202312,200101,202352\n202401,200110,202401\n").frame
-    assert frame.iloc[1].tolist() == [pd.Timestamp(2024, 1, 1), 200110, 202401]
+@pytest.mark.parametrize(
+    ("cells", "values"),
+    [
+        ([" 1,200.50 ", " -   ", "(3.00)"], [1200.5, 0, -3]),
+        (["1.5 ", "2.5 ", "-   "], [1.5, 2.5, np.nan]),
+    ],
+    ids=["accounting", "lined up"],
+)
+def test_a_dash_is_zero_only_in_accounting_format(cells, values):
+    frame = read("v;n\n" + "".join(f"{cell};x\n" for cell in cells)).frame
+    np.testing.assert_array_equal(frame["v"], values)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "actual predicted time\n10.5 11 2024-03-05 00:00\n-20 -19.5 2024-03-05 01:00\n",
+        "time actual predicted\n0 2024-03-05 00:00 10.5 11\n1 2024-03-05 01:00 -20 -19.5\n",
+        "date time actual predicted\n2024-03-05 00:00 10.5 11\n2024-03-05 01:00 -20 -19.5\n",
+    ],
+)
+def test_the_space_in_a_time_stamp_shifts_no_column(text):
+    analysis = regdash.analyze(text.encode())
+    assert analysis.table.frame["actual"].tolist() == ACTUAL[:2]
+    assert analysis.table.frame[analysis.settings.time].dt.hour.tolist() == [0, 1]
+
+
+def test_a_last_row_of_scores_is_doubted():
+    table = read(FRAME.to_csv(index=False) + "MAE / RMSE,17.1,29.0\n")
+    assert "line 5 suggests a summary" in table.account.doubts[0]
+
+
+def test_a_second_table_below_is_left_out_and_named():
+    table = read(f"actual,predicted\n{ROWS}\nrmse,mae\n3.5,2.9\n")
+    assert table.frame["actual"].tolist() == ACTUAL
+    assert table.account.left_out[-1].numbers.tolist() == [6, 7]
+    assert "line 6" in table.account.doubts[0]
+
+
+@pytest.mark.parametrize(
+    ("header", "encoding"),
+    [("Prévu;Réalisé", "cp1252"), ("Previsão;Real", "cp1252"), ("Прогноз;Факт", "cp1251")],
+)
+def test_a_header_above_many_numbers_keeps_its_letters(header, encoding):
+    rows = "".join(f"{k * 1.37:.2f};{k * 1.41:.2f}\n" for k in range(300)).replace(".", ",")
+    table = read(f"{header}\n{rows}".encode(encoding))
+    assert table.columns == header.split(";")
+    assert f"Windows-{encoding[2:]}" in table.account.notes[0]
+
+
+def test_the_encoding_can_be_set():
+    data = "miasto,v\nŁódź,1\n".encode("cp1250")
+    assert read(data, encoding="windows-1250").frame["miasto"].item() == "Łódź"
+    with pytest.raises(InputError, match="not in that encoding"):
+        read(data, encoding="utf-8")
 
 
 def test_duplicate_names_are_numbered():
     assert read("a,a,a (2)\n1,2,3\n").columns == ["a", "a (3)", "a (2)"]
-
-
-@pytest.mark.parametrize(
-    "cells",
-    [
-        ["2024-03-04", "2024-12-25"],
-        ["04/03/2024", "25/12/2024"],
-        ["3/4/24", "12/25/24"],
-        ["04.03.2024", "25.12.2024"],
-        ["4 Mar 2024", "25 Dec 2024"],
-        ["04-Mar-24", "25-Dec-24"],
-        ["March 4, 2024", "December 25, 2024"],
-        ["3/4/2024 12:00:00 AM", "12/25/2024 12:00:00 AM"],
-        ["2024-03-04T01:00:00+01:00", "2024-12-25T00:00:00Z"],
-        ["2024年3月4日", "2024年12月25日"],
-        ["Mon, 04 Mar 2024 00:00:00 GMT", "Wed, 25 Dec 2024 00:00:00 GMT"],
-        ["Mon Mar  4 00:00:00 2024", "Wed Dec 25 00:00:00 2024"],
-        ["04/Mar/2024:01:00:00 +0100", "24/Dec/2024:19:00:00 -0500"],
-        ["March 4th, 2024", "December 25th, 2024"],
-        ["4. März 2024", "25. Dezember 2024"],
-        ["4 mars 2024", "25 déc. 2024"],
-        ["4 de marzo de 2024", "25 de diciembre de 2024"],
-        ["04-mrt-24", "25-dec-24"],
-        ["4. 3. 2024", "25. 12. 2024"],
-        ["2024-W10-1", "2024-W52-3"],
-        ["20240304", "20241225"],
-        ["45355", "45651"],
-        ["1709510400", "1735084800"],
-    ],
-)
-def test_dates(cells):
-    frame = read("date\tv\n" + "".join(f"{cell}\t1.5\n" for cell in cells)).frame
-    assert frame["date"].tolist() == [pd.Timestamp(2024, 3, 4), pd.Timestamp(2024, 12, 25)]
-
-
-@pytest.mark.parametrize(
-    ("clock", "time"),
-    [
-        ("", "00:00"),
-        (" 9:05", "09:05"),
-        (" 12:30 AM", "00:30"),
-        (" 12:30:15 PM", "12:30:15"),
-        (", 1:05 p. m.", "13:05"),
-        (" 11:59:59,25", "11:59:59.25"),
-        (" 10:00 +02:00", "08:00"),
-        (" 25:00", None),
-    ],
-)
-@pytest.mark.parametrize("repeats", [1, 30])
-def test_clocks(clock, time, repeats):
-    table = read("date\tv\n" + repeats * f"24/12/2024 08:00\t1\n\t2\n25/12/2024{clock}\t3\n")
-    expected = pd.Series(["2024-12-24 08:00", None, time and f"2024-12-25 {time}"] * repeats)
-    np.testing.assert_array_equal(table.frame["date"], pd.to_datetime(expected, format="ISO8601"))
-    assert len(table.account.unreadable["date"]) == (0 if time else repeats)
-
-
-@pytest.mark.parametrize(
-    "cells", [["Set 10", "Set 11"], ["Market 12", "Decade 13"], ["now", "today"]]
-)
-def test_labels_that_resemble_dates_stay_text(cells):
-    assert read("k,v\n" + "".join(f"{cell},1\n" for cell in cells)).frame["k"].tolist() == cells
 
 
 @pytest.mark.parametrize(

@@ -58,6 +58,14 @@ def table(header):
         "=Ist,~Prognose,<Prognose unten,>Prognose oben",
         "=y,~pred_mse,~pred_mae,~pred_quantile",
         "*Jobs,~Qsim,=Qobs",
+        "*actual_elapsed_time,=arr_delay,~predicted_arr_delay",
+        "*true_airspeed,=fuel,~prediction",
+        "?Sales Target,=Sales,~Sales Forecast",
+        "?Target,=Sales,~Forecast",
+        "=year,~predicted_year",
+        "~.mean,=Demand",
+        "=salary,~PRE_1,<LMCI_1,>UMCI_1",
+        "~E_ML,=E_DFT",
         "=y,~ridge_0.1,~ridge_10",
         "=y,~pred_rf,~TabPFN",
         "=High,~Predicted_High",
@@ -103,6 +111,32 @@ def test_targets_are_paired_by_names_without_a_break(header):
     analysis = regdash.analyze(table("={},~{},={},~{}".format(*header.split(","))))
     assert (analysis.settings.actual, analysis.settings.predicted) == (actual, (predicted,))
     assert other in analysis.notes[0]
+
+
+def test_a_close_rival_makes_the_guess_weak():
+    frame = table("~Open,=Close,~Predictions")
+    analysis = regdash.analyze(frame)
+    assert analysis.settings.actual == "Close"
+    assert "weak guess" in analysis.doubts[0]
+    assert not regdash.analyze(frame.rename(columns={"Predictions": "Close_pred"})).doubts
+
+
+def test_a_poor_model_does_not_unseat_a_plainly_named_actual():
+    frame = table("?actual_volume,=budget,~forecast")
+    assert regdash.analyze(frame).settings.actual == "actual_volume"
+
+
+def test_a_bare_prediction_is_not_scored_against_a_feature_pair():
+    frame = table("=temp_actual,~temp_forecast").join(table("=load,~prediction") * 9)
+    settings = regdash.analyze(frame).settings
+    assert (settings.actual, settings.predicted) == ("load", ("prediction",))
+
+
+def test_a_forecast_date_beside_a_target_date_is_the_cutoff():
+    days = pd.date_range("2024", periods=ROWS)
+    frame = table("=value,~forecast").assign(forecast_date=days, target_date=days.shift(7))
+    settings = regdash.analyze(frame).settings
+    assert (settings.time, settings.cutoff) == ("target_date", "forecast_date")
 
 
 def test_a_long_table_is_split_and_its_rows_matched():
