@@ -58,8 +58,7 @@ def best_split(lines: list[str]) -> tuple[str, Head]:
     candidates = [mark for mark in _BY_PREFERENCE if mark in text] or [","]
     best: tuple[float, str, Head] | None = None
     for separator in candidates:
-        # Tabs count as spaces, so a split at spaces would only add cuts inside the cells.
-        if separator == " " and best and best[1] == "\t" and is_fully_named(best[2]):
+        if best and not _could_improve(separator, best[1], best[2]):
             continue
         head = split_head(lines, separator)
         # Splitting prose at its spaces can give any number of cells.
@@ -76,11 +75,20 @@ def best_split(lines: list[str]) -> tuple[str, Head]:
     return best[1], best[2]
 
 
+def _could_improve(separator: str, chosen: str, head: Head) -> bool:
+    if not is_fully_named(head):
+        return True
+    # Tabs count as spaces, so a split at spaces would only add cuts inside the cells.
+    above = head.rows[: head.first_data_row]
+    return (separator, chosen) != (" ", "\t") and any(separator in "".join(row) for row in above)
+
+
 def is_fully_named(head: Head) -> bool:
     """Whether even rows with numbers stand below a word for each of their cells."""
+    if head.width < 2 or not head.body:
+        return False
     named = (head.worded[: head.first_data_row].sum(axis=1) == head.width).any()
-    even = all(len(head.rows[index]) == head.width for index in head.body)
-    return bool(head.width > 1 and head.body and named and even)
+    return bool(named) and all(len(head.rows[index]) == head.width for index in head.body)
 
 
 def fitness(head: Head) -> float:

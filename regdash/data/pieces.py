@@ -65,8 +65,9 @@ class OpenQuote(InputError):
 def parse_piece(data: bytes, span: Span, form: BodyFormat) -> tuple[pd.DataFrame, Faults]:
     text, width = memoryview(data)[span.start : span.stop], len(form.kinds)
     opening = data[span.start : data.find(b"\n", span.start, span.stop) + 1 or span.stop]
-    # pandas objects to surplus cells in every row but the first.
-    if len(next(records(opening.decode().splitlines()[:1] or [""], form.separator))[1]) <= width:
+    first_row = next(records([*opening.decode().splitlines()[:1], _END], form.separator))[1]
+    # pandas objects to surplus cells in every row but the first, which may run on over lines.
+    if len(first_row) <= width and not any(_END in cell for cell in first_row):
         try:
             frame = _read(text, form)
         except pd.errors.ParserError:

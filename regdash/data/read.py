@@ -24,7 +24,18 @@ from regdash.errors import InputError
 from regdash.formatting import quoted
 
 # What spreadsheets and scripts save in. A table has too few words to choose among all there are.
-_LIKELY_ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252", "cp1251", "gb18030", "cp932", "cp949"]
+# Without ASCII among them, the library would let another encoding outscore sound UTF-8.
+_LIKELY_ENCODINGS = [
+    "ascii",
+    "utf_8",
+    "utf_16",
+    "utf_32",
+    "cp1252",
+    "cp1251",
+    "gb18030",
+    "cp932",
+    "cp949",
+]
 # Any comment lines or Markdown fence, then the start of an object or of a list of rows.
 _JSON = re.compile(rb'(?:\s*+(?:#|//|```).*+)*+\s*+(\{\s*["}]|\[\s*(?:[{\]]|\[\s*(?:"|[^\]]*,)))')
 _DOCUMENT = re.compile(rb"%PDF|\s*<(?i:!doctype|html|table|\?xml)")
@@ -109,7 +120,7 @@ def _as_utf8(data: bytes, encoding: str | None, account: Account) -> bytes:
         raise InputError(
             "The file is not in that encoding. Choose another." if encoding else _NOT_A_TABLE
         )
-    text = data if match.encoding == "utf_8" and not match.bom else match.output()
+    text = data if match.encoding in ("ascii", "utf_8") and not match.bom else match.output()
     if not re.search(rb"\S", text):
         raise InputError("The file is empty. Choose one with actual and predicted values.")
     controls = len(re.findall(rb"[\0-\x08]", text[:4000]))

@@ -29,7 +29,7 @@ def read_parquet(data: bytes, account: Account) -> pd.DataFrame:
         text = [c.path for c in about.schema if c.physical_type == "BYTE_ARRAY"]
         table = pq.ParquetFile(pa.BufferReader(data), read_dictionary=text).read()
         frame = table.to_pandas(date_as_object=False)
-    except (pa.ArrowException, OSError) as error:
+    except (pa.ArrowException, OSError, KeyError, ValueError) as error:
         raise InputError(f"The Parquet file cannot be read ({error}). Export it again.") from None
     account.assumptions.append("The file is Parquet.")
     return plain_frame(frame, account)

@@ -26,7 +26,7 @@ def stray_rows(
         numberless &= np.isnan(values)
         if not numberless.any():
             break
-    if numbers and numberless.any():
+    if numberless.any() and not numberless.all():
         suspects, causes = np.flatnonzero(numberless), defaultdict(list)
         empty = np.zeros(len(frame), bool)
         empty[suspects] = frame.iloc[suspects].isna().all(axis=1)

@@ -253,6 +253,13 @@ def test_a_header_above_many_numbers_keeps_its_letters(header, encoding):
     assert f"Windows-{encoding[2:]}" in table.account.notes[0]
 
 
+@pytest.mark.parametrize("header", ["Umsatz €;Prognose €", "Région;Quantité", "Été ✅;Prévu"])
+@pytest.mark.parametrize("rows", [30, 300])
+def test_utf8_is_not_taken_for_another_encoding(header, rows):
+    numbers = "".join(f"{k * 1.37:.2f};{k * 1.41:.2f}\n" for k in range(rows)).replace(".", ",")
+    assert read(f"{header}\n{numbers}").columns == header.split(";")
+
+
 def test_the_encoding_can_be_set():
     data = "miasto,v\nŁódź,1\n".encode("cp1250")
     assert read(data, encoding="windows-1250").frame["miasto"].item() == "Łódź"
@@ -344,6 +351,11 @@ def test_the_sheet_with_predictions_is_chosen_and_another_can_be():
         (b"actual,pred\n1,2\npred,actual\n3,4\n", "line 3 with its columns in another order"),
         (b"actual,pred\n1,5,2,5\n7,5,3,5\n", "Line 2 has 4 cells"),
         (b'{"a": 1}\n{"a": \n', "Line 2 is not valid JSON"),
+        (b"<html><table><tr><td>1,2</td></tr></table>", "not a table"),
+        (
+            FRAME.to_parquet().replace(b'"columns"', b'?columns"').replace(b"ARROW:", b"OTHER:"),
+            "Parquet file cannot be read",
+        ),
         (b"\x89PNG\r\n\x1a\n" + bytes(40), "not a table"),
         (gzip.compress(b"a,b\n1,2\n")[:-9], "cannot be unpacked"),
         (SOURCES["zip"][:35] + SOURCES["zip"][38:], "cannot be unpacked"),
