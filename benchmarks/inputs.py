@@ -62,7 +62,17 @@ def many_series(rows, rng):
     )
 
 
+def stamped(spelling):
+    def make(rows, rng):
+        minutes = pd.date_range("2021", periods=rows, freq="min").strftime(spelling)
+        return plain(rows, rng)[["actual", "predicted"]].assign(time=minutes)
+
+    return make
+
+
 SHAPES = {
+    "UTC stamps": stamped("%Y-%m-%dT%H:%M:%SZ"),
+    "local stamps": stamped("%d/%m/%Y %H:%M"),
     "plain": plain,
     "two columns": lambda rows, rng: plain(rows, rng)[["actual", "predicted"]],
     "decimal comma": plain,

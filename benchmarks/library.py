@@ -14,6 +14,8 @@ from benchmarks.inputs import file
 from benchmarks.timing import best, heading, row, seconds
 from regdash import metrics
 from regdash.data.read import read_source
+from regdash.data.table import Account
+from regdash.data.text import as_utf8
 
 SEVEN = {
     "mse": "mean_squared_error",
@@ -55,7 +57,29 @@ def statsmodels_diagnostics(frame):
     )
 
 
+def reading():
+    heading("Read 1,000,000 rows", "regdash", "From a path", "Of that, decoding", "From an upload")
+    shapes = ("two columns", "plain", "decimal comma", "text-heavy", "UTC stamps", "local stamps")
+    for shape in shapes:
+        path = file(shape, 1_000_000)
+        bare = partial(pd.read_csv, **({"sep": ";", "decimal": ","} if "comma" in shape else {}))
+        content = path.read_bytes()
+        ours, theirs, decoding, our_upload, their_upload = (
+            best(work, 7)
+            for work in (
+                partial(read_source, path),
+                partial(bare, path),
+                lambda path=path: as_utf8(path.read_bytes(), None, Account()),
+                partial(read_source, content),
+                lambda bare=bare, content=content: bare(io.BytesIO(content)),
+            )
+        )
+        ratios = ours / theirs, decoding / theirs, our_upload / their_upload
+        row(f"{shape}, {len(content) / 1e6:.0f} MB", seconds(ours), *(f"{x:.1f}" for x in ratios))
+
+
 def main():
+    reading()
     rng = np.random.default_rng(0)
     heading("Work", "regdash", "Peer", "Time against the peer")
     for rows in (100, 1_000_000):
@@ -71,30 +95,6 @@ def main():
             theirs,
             30,
         )
-
-    for shape, options in (
-        ("plain", {}),
-        ("two columns", {}),
-        ("text-heavy", {}),
-        ("decimal comma", {"sep": ";", "decimal": ","}),
-    ):
-        path = file(shape, 1_000_000)
-        compare(
-            f"Read 1,000,000 rows, {shape}",
-            partial(read_source, path),
-            "`read_csv`",
-            partial(pd.read_csv, path, **options),
-            5,
-        )
-
-    content = file("plain", 1_000_000).read_bytes()
-    compare(
-        "Read 1,000,000 rows, plain, from an upload",
-        partial(read_source, content),
-        "`read_csv`",
-        lambda: pd.read_csv(io.BytesIO(content)),
-        5,
-    )
 
     table = read_source({"actual": actual, "predicted": predicted})
     compare(

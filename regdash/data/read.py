@@ -2,7 +2,6 @@
 
 import gzip
 import io
-import math
 import os
 import re
 import zipfile
@@ -11,37 +10,20 @@ from pathlib import Path
 from typing import IO, Any
 
 import pandas as pd
-from charset_normalizer import from_bytes
 
 from regdash.data.delimited import read_delimited
 from regdash.data.frames import plain_frame
 from regdash.data.limits import MAX_BYTES, check_bytes, check_unpacked_bytes
 from regdash.data.records import read_json, read_parquet
 from regdash.data.sheets import check_sheet_extents, read_sheet
-from regdash.data.table import ENCODINGS, Account, Progress, ReadOptions, Table
+from regdash.data.table import Account, Progress, ReadOptions, Table
+from regdash.data.text import as_utf8
 from regdash.data.tidy import tidy
 from regdash.errors import InputError
 from regdash.formatting import quoted
 
-# What spreadsheets and scripts save in. A table has too few words to choose among all there are.
-# Without ASCII among them, the library would let another encoding outscore sound UTF-8.
-_LIKELY_ENCODINGS = [
-    "ascii",
-    "utf_8",
-    "utf_16",
-    "utf_32",
-    "cp1252",
-    "cp1251",
-    "gb18030",
-    "cp932",
-    "cp949",
-]
 # Any comment lines or Markdown fence, then the start of an object or of a list of rows.
 _JSON = re.compile(rb'(?:\s*+(?:#|//|```).*+)*+\s*+(\{\s*["}]|\[\s*(?:[{\]]|\[\s*(?:"|[^\]]*,)))')
-_DOCUMENT = re.compile(rb"%PDF|\s*<(?i:!doctype|html|table|\?xml)")
-_NOT_A_TABLE = (
-    "This is not a table that regdash can read. Use CSV in UTF-8, Excel, Parquet or JSON."
-)
 _AUTOMATIC = ReadOptions()
 
 
@@ -91,7 +73,7 @@ def read_bytes(
     elif data.startswith(b"PAR1") and not data[4:5].isalnum() and data[4:5] not in b",;\t _":
         frame = read_parquet(data, account)
     else:
-        data = _as_utf8(data, options.encoding, account)
+        data = as_utf8(data, options.encoding, account)
         if found := _JSON.match(data):
             frame = read_json(data, found.start(1), account)
         else:
@@ -104,34 +86,6 @@ def _table(name: str, frame: pd.DataFrame, account: Account) -> Table:
     if frame.empty:
         raise InputError("The table has no rows of data. Export it again with its data.")
     return Table(name, frame, account)
-
-
-def _as_utf8(data: bytes, encoding: str | None, account: Account) -> bytes:
-    # Short chunks keep a header's few letters from being lost among the numbers. Those score as
-    # "messy" text in any encoding, hence the lenient threshold.
-    match = from_bytes(
-        data,
-        chunk_size=128,
-        threshold=math.inf if encoding else 0.5,
-        cp_isolation=[encoding] if encoding else _LIKELY_ENCODINGS,
-        preemptive_behaviour=False,
-    ).best()
-    if match is None:
-        raise InputError(
-            "The file is not in that encoding. Choose another." if encoding else _NOT_A_TABLE
-        )
-    text = data if match.encoding in ("ascii", "utf_8") and not match.bom else match.output()
-    if not re.search(rb"\S", text):
-        raise InputError("The file is empty. Choose one with actual and predicted values.")
-    controls = len(re.findall(rb"[\0-\x08]", text[:4000]))
-    if _DOCUMENT.match(text) or controls > max(3, len(text[:4000]) / 20):
-        raise InputError(_NOT_A_TABLE)
-    if not (encoding or match.encoding.startswith("utf") or text == data):
-        word = next(word for word, codec in ENCODINGS.items() if codec == match.encoding)
-        account.notes.append(
-            f"The text is read as {word}. If letters look wrong, set the encoding."
-        )
-    return text
 
 
 def _unpacked(data: bytes) -> bytes:

@@ -164,6 +164,7 @@ def _with_percent(
 
 def _tracks(percents: pd.Series, other: pd.Series) -> bool:
     """Whether another column holds much the same figures, as percentages or as fractions."""
+    percents = percents.where(np.isfinite(percents))
     spread = percents.std()
     return any((percents - other * factor).abs().median() < spread / 2 for factor in (1, 100))
 

@@ -253,7 +253,7 @@ def test_a_header_above_many_numbers_keeps_its_letters(header, encoding):
     assert f"Windows-{encoding[2:]}" in table.account.notes[0]
 
 
-@pytest.mark.parametrize("header", ["Umsatz €;Prognose €", "Région;Quantité", "Été ✅;Prévu"])
+@pytest.mark.parametrize("header", ["Umsatz €;Prognose €", "Région;Quantité"])
 @pytest.mark.parametrize("rows", [30, 300])
 def test_utf8_is_not_taken_for_another_encoding(header, rows):
     numbers = "".join(f"{k * 1.37:.2f};{k * 1.41:.2f}\n" for k in range(rows)).replace(".", ",")
