@@ -138,3 +138,13 @@ def test_damaged_links_get_a_message(text):
 def test_a_newer_version_says_so():
     with pytest.raises(InputError, match="newer"):
         links.opened({"v": "2", "s": VERSION_1["lab"]})
+
+
+def test_a_released_filter_on_months_as_numbers_keeps_its_rows():
+    packed = (
+        "eNoVi7EKgDAMBf_lzR20OOVXRBw0aqFNpI06lP67ut0dXIUwr2XeQmSQ5YsdCpsF2Quo4uvGGTRWLBqv"
+        "JCAkFTvgEPUB-c4PXd-m5qCnBZV_--QO_PzUXp8KIbI"
+    )
+    settings = links.opened({"v": "1", "s": packed}).settings
+    table = read_source({"month": [202312, 202401, 202402], "actual": [1, 2, 4], "pred": [1, 3, 3]})
+    assert settings.filter[0].mask(table).tolist() == [False, True, True]

@@ -70,6 +70,18 @@ class Condition:
 
     def mask(self, table: Table) -> Mask:
         column = table.find(self.column, "a filter")
+        written = table.as_written(column)
+        if written and self._is_as_written(table):
+            table = written
+        return self._mask(table, column)
+
+    def _is_as_written(self, table: Table) -> bool:
+        """For a column of dates: whether this speaks of its cells as the source spells them."""
+        if self.values and not self.part:
+            return not _holds(table, table.find(self.column, "a filter"), self.values)
+        return not self.dates and (self.low is not None or self.high is not None)
+
+    def _mask(self, table: Table, column: str) -> Mask:
         if self.low is not None or self.high is not None:
             values = axis_values(table, column)
             low, high = (-np.inf if self.low is None else self.low), self.high
@@ -117,6 +129,10 @@ class Condition:
         return label_of(float(value)) if 1 <= abs(value) < 1e4 else exact(value)
 
 
+def _holds(table: Table, column: str, values: tuple[str, ...]) -> bool:
+    return bool(Condition(column, values)._mask(table, column).any())
+
+
 def label_for(conditions: tuple[Condition, ...]) -> str:
     return " and ".join(condition.label for condition in conditions)
 
@@ -128,6 +144,11 @@ def parse_condition(text: str, table: Table) -> Condition:
         raise InputError(f"The filter {quoted(text)} should look like region=north or size>=3.")
     sign = next((s for s in splits if text[: s.start()].strip() in table.columns), splits[0])
     column, value = table.find(text[: sign.start()].strip(), "a filter"), text[sign.end() :].strip()
+    if written := table.as_written(column):
+        digits = value.isdecimal() and len(value) > 4 and is_numeric(written.frame[column])
+        as_long = digits and len(value) == len(f"{written.frame[column].max():.0f}")
+        if as_long or (sign[0][0] in "=!" and _holds(written, column, (value,))):
+            table = written
     cells = table.frame[column]
     try:
         if sign[0] in ("=", "==", "!="):

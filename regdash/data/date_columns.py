@@ -19,7 +19,7 @@ def convert_dates(frame: pd.DataFrame, chosen_order: str | None, account: Accoun
     for name, column in frame.items():
         if is_numeric(column):
             if converted := dates_from_numbers(name, column):
-                frame[name] = converted[0]
+                account.dates_as_written[name], frame[name] = column, converted[0]
                 account.assumptions.append(f"{quoted(name)} holds dates as {converted[1]}.")
         elif is_date(column):
             account.assumptions.append(f"{quoted(name)} holds dates.")
@@ -31,6 +31,7 @@ def convert_dates(frame: pd.DataFrame, chosen_order: str | None, account: Accoun
         values = dates.readings[used]
         odd = frame[name].iloc[np.flatnonzero(np.isnat(values))].dropna().astype("str")
         account.unreadable[name] = odd[~odd.isin(MISSING_WORDS)]
+        account.dates_as_written[name] = frame[name]
         frame[name] = pd.Series(values, frame.index, copy=False)
         how = f", {DATE_ORDERS[used]}" if used else ""
         account.assumptions.append(f"{quoted(name)} holds dates{how}.")

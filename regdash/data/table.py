@@ -80,6 +80,8 @@ class Account:
     left_out: list[LeftOut] = field(default_factory=list)
     unreadable: dict[str, pd.Series] = field(default_factory=dict)
     """For number and date columns, the cells that held something else, by source number."""
+    dates_as_written: dict[str, pd.Series] = field(default_factory=dict)
+    """What columns held before they became dates, so that a filter can say 202401 or 1990q1."""
     sheets: tuple[str, ...] = ()
     sheet: str | None = None
     decimal: str | None = None
@@ -151,6 +153,12 @@ class Table:
             f"There is no column {quoted(name)} to use as {role}. "
             f"The columns are {listed(map(quoted, self.columns), most=20)}."
         )
+
+    @remembered
+    def as_written(self, name: str) -> "Table | None":
+        """A column of dates as the source spells it, in a table of its own."""
+        cells = self.account.dates_as_written.get(name)
+        return None if cells is None else Table(self.name, cells.to_frame(name), Account())
 
     def numbers(self, name: str) -> Floats:
         """A column as float64, with NaN wherever it holds no number."""

@@ -145,3 +145,21 @@ def test_json_keyed_by_time_keeps_it():
     days = pd.date_range("2024", periods=3)
     text = pd.DataFrame({"v": [1, 2, 3]}, days).to_json(date_format="iso")
     assert read(text).frame["date"].tolist() == days.tolist()
+
+
+@pytest.mark.parametrize(
+    ("rule", "rows"),
+    [
+        ("month=202401", 2),
+        ("month>=202401", 3),
+        ("month!=202401", 2),
+        ("month>=2024", 3),
+        ("month=2024-01", 2),
+        ("quarter=2023q4", 1),
+        ("quarter>=2024-01-01", 3),
+    ],
+)
+def test_a_filter_can_spell_a_date_as_the_file_does(rule, rows):
+    frame = {"month": [202312, 202401, 202401, 202402], "quarter": ["2023q4", *["2024q1"] * 3]}
+    frame |= {"actual": [1.5, 2, 3, 5], "predicted": [2, 2.5, 3, 4]}
+    assert len(regdash.analyze(frame, filter=rule).models[0]) == rows
