@@ -29,6 +29,8 @@ class _Piece:
     columns: list[Any]
     """NumPy or Arrow arrays; None for a column that turned out not to be of its kind."""
     faults: Faults
+    in_block: bool
+    """It has one row for each line, so its place among the others was known."""
 
 
 def parse_body(
@@ -88,9 +90,8 @@ class _Body:
         self, data: bytes, spans: list[Span], form: BodyFormat, progress: Progress
     ) -> None:
         self._data, self._spans, self._form = data, spans, form
-        self._lines = sum(span.lines for span in spans)
-        typed = form.columns("numbers", "dates")
-        self._block = dict(zip(typed, np.empty((len(typed), self._lines), np.int64), strict=True))
+        typed, lines = form.columns("numbers", "dates"), sum(span.lines for span in spans)
+        self._block = dict(zip(typed, np.empty((len(typed), lines), np.int64), strict=True))
         self.pieces = self._parse_all(progress)
 
     def _parse_all(self, progress: Progress) -> list[_Piece]:
@@ -121,22 +122,24 @@ class _Body:
 
     def _parse(self, span: Span) -> _Piece:
         frame, faults = parse_piece(self._data, span, self._form)
-        offset = span.first_line - self._spans[0].first_line
-        columns = [self._stored(column, cells, offset) for column, cells in frame.items()]
-        return _Piece(frame.index, columns, faults)
+        start = span.first_line - self._spans[0].first_line
+        place = slice(start, start + span.lines) if len(frame) == span.lines else None
+        columns = [self._stored(column, cells, place) for column, cells in frame.items()]
+        return _Piece(frame.index, columns, faults, in_block=place is not None)
 
-    def _stored(self, column: int, cells: pd.Series, offset: int) -> Any:
+    def _stored(self, column: int, cells: pd.Series, place: slice | None) -> Any:
         kind = self._form.kinds[column]
         if kind == "numbers" and cells.dtype.kind not in "iuf":
             return None
         if column not in self._block:
             text = pa.chunked_array(pa.array(cells.array))
             return text.dictionary_encode() if self._form.repetitive[column] else text
-        if (values := iso_stamps(cells) if kind == "dates" else cells.to_numpy()) is None:
-            return None
-        place = self._block[column][offset : offset + len(values)].view(values.dtype)
-        place[:] = values
-        return place
+        values = iso_stamps(cells) if kind == "dates" else cells.to_numpy()
+        if values is None or place is None:
+            return values
+        stored = self._block[column][place].view(values.dtype)
+        stored[:] = values
+        return stored
 
     def confirmed_kinds(self) -> list[Kind]:
         return [
@@ -147,6 +150,8 @@ class _Body:
     def joined(self) -> pd.DataFrame:
         index = self.pieces[0].lines.append([piece.lines for piece in self.pieces[1:]])
 
+        in_block = all(piece.in_block for piece in self.pieces)
+
         def whole(column: int) -> Any:
             parts = [piece.columns[column] for piece in self.pieces]
             if column not in self._block:
@@ -154,7 +159,7 @@ class _Body:
                     [chunk for part in parts for chunk in part.chunks], parts[0].type
                 )
                 return text.combine_chunks().to_pandas().array
-            if len(index) == self._lines and len({part.dtype for part in parts}) == 1:
+            if in_block and len({part.dtype for part in parts}) == 1:
                 return self._block[column].view(parts[0].dtype)
             return np.concatenate(parts)
 

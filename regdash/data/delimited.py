@@ -12,7 +12,7 @@ from regdash.data.dates import ISO
 from regdash.data.layout import Head, Layout, find_layout
 from regdash.data.names import DATE
 from regdash.data.numbers import MISSING_WORDS, TWO_WAYS, matching, plain_pattern
-from regdash.data.pieces import BodyFormat, Kind
+from regdash.data.pieces import BodyFormat, Kind, LoneReturn
 from regdash.data.quoting import with_usual_quotes
 from regdash.data.table import SEPARATORS, Account, Progress, ReadOptions
 from regdash.data.tidy import CODE
@@ -26,7 +26,7 @@ def read_delimited(
     """Take UTF-8 text. Plain numbers and ISO dates come back typed, and other columns as text."""
     account.row_word = "line"
     if re.search(b"\r[^\n]", data[:100_000]):
-        data = data.replace(b"\r\r\n", b"\n").replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+        data = _with_plain_line_ends(data)
     if b"\0" in data:
         data = data.replace(b"\0", b"")
     data = with_usual_quotes(data, account)
@@ -63,8 +63,15 @@ def read_delimited(
         padded=any(re.search(f"(?:^|[{separator}]) ", line) for line in lines),
     )
     first_line = head.numbers[layout.start] if layout.start < len(head.rows) else len(lines) + 1
-    frame = parse_body(data, first_line, body_format, account, progress)
+    try:
+        frame = parse_body(data, first_line, body_format, account, progress)
+    except LoneReturn:
+        frame = parse_body(_with_plain_line_ends(data), first_line, body_format, account, progress)
     return frame.set_axis(layout.names, axis=1), layout
+
+
+def _with_plain_line_ends(data: bytes) -> bytes:
+    return data.replace(b"\r\r\n", b"\n").replace(b"\r\n", b"\n").replace(b"\r", b"\n")
 
 
 def _stamps_are_split(lines: list[str], head: Head) -> bool:

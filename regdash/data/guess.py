@@ -62,8 +62,9 @@ class Guesser:
         strength = names.actual_strength(actual)
         if strength >= 2 or actual.lower() == "y" or not predicted:
             return False
+        rivals = [name for name in self._pool if name not in (actual, *predicted, *targets)]
         if names.is_named_after(predicted[0], actual) and not strength:
-            return False
+            rivals = [name for name in rivals if names.actual_strength(name) == 1]
         least = max(0.5, self.likeness.skill(actual, predicted[0]) if strength else 0)
 
         def would_serve(name: str) -> bool:
@@ -72,7 +73,6 @@ class Guesser:
             )
             return not explained and self.likeness.skill(name, predicted[0]) > least
 
-        rivals = (name for name in self._pool if name not in (actual, *predicted, *targets))
         return any(names.actual_strength(name) == 3 or would_serve(name) for name in rivals)
 
     @staticmethod
@@ -194,9 +194,12 @@ class Guesser:
         followed = max(skills.values(), default=0) > 0.5
         outcome = max((skills[name] for name in pool if names.OUTCOME.within(name)), default=-1)
 
+        in_business = any("forecast" in name.lower() for name in predictions)
+
         def misnamed(name: str) -> bool:
             strength, about = names.actual_strength(name), names.subject(name)
-            if strength == 1 and "target" in name.lower() and outcome > max(skills[name], 0.5):
+            is_goal = in_business and strength == 1 and "target" in name.lower()
+            if is_goal and outcome > max(skills[name], 0.5):
                 return True
             foreign = strength and about and not about & topics
             if not foreign or namesake:

@@ -62,6 +62,10 @@ class OpenQuote(InputError):
         )
 
 
+class LoneReturn(Exception):
+    """A carriage return ends a line by itself, so the lines were counted wrong."""
+
+
 def parse_piece(data: bytes, span: Span, form: BodyFormat) -> tuple[pd.DataFrame, Faults]:
     text, width = memoryview(data)[span.start : span.stop], len(form.kinds)
     opening = data[span.start : data.find(b"\n", span.start, span.stop) + 1 or span.stop]
@@ -90,6 +94,8 @@ def _may_have_short_rows(data: bytes, span: Span, form: BodyFormat, frame: pd.Da
 def _parse_irregular(text: memoryview, span: Span, form: BodyFormat) -> tuple[pd.DataFrame, Faults]:
     """Go through the records one by one first, for ragged rows and cells of several lines."""
     lines, width = io.StringIO(str(text, "utf-8"), newline="").readlines(), len(form.kinds)
+    if len(lines) > span.lines:
+        raise LoneReturn
     starts, fitting, short = list[int](), list[bool](), list[int]()
     for start, cells in records([*lines, _END], form.separator):
         if starts and start - starts[-1] > 1 and _swallowed(lines[starts[-1] : start], form):
@@ -125,6 +131,7 @@ def _swallowed(lines: list[str], form: BodyFormat) -> bool:
 
 def _read(text: memoryview, form: BodyFormat, usecols: range | None = None) -> pd.DataFrame:
     columns = range(len(form.kinds))
+    missing = {c: form.missing if form.kinds[c] == "numbers" else [""] for c in columns}
     # Picking columns takes a header. Otherwise the text is parsed where it lies, with no copy.
     header = form.separator.join(map(str, columns)).encode() + b"\n" if usecols else None
     frame = pd.read_csv(
@@ -136,12 +143,7 @@ def _read(text: memoryview, form: BodyFormat, usecols: range | None = None) -> p
         usecols=usecols,
         index_col=False,
         dtype=dict.fromkeys(form.columns("dates", "text"), _TEXT),
-        na_values={
-            column: form.missing if kind == "numbers" else [""]
-            for column, kind in enumerate(form.kinds)
-        }
-        if any(form.missing)
-        else [""],
+        na_values=missing if any(form.missing) else [""],  # a plain list is quicker to set up
         keep_default_na=False,
         skipinitialspace=form.padded or usecols is not None,
         skip_blank_lines=False,

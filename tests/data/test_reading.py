@@ -235,6 +235,16 @@ def test_a_last_row_of_scores_is_doubted():
     assert "line 5 suggests a summary" in table.account.doubts[0]
 
 
+def test_old_mac_line_ends_far_down_lose_no_row(monkeypatch):
+    monkeypatch.setattr(body, "PIECE_BYTES", 50_000)
+    monkeypatch.setattr(body, "PIECE_BYTES_PER_COLUMN", 1)
+    ends = dict.fromkeys([15_000, 15_001, 29_998], "\r")
+    text = "v,w\n" + "".join(f"{k},{k % 7}" + ends.get(k, "\n") for k in range(30_000))
+    frame = read(text).frame
+    assert frame["v"].tolist() == list(range(30_000))
+    assert frame.index.tolist() == list(range(2, 30_002))
+
+
 def test_a_second_table_below_is_left_out_and_named():
     table = read(f"actual,predicted\n{ROWS}\nrmse,mae\n3.5,2.9\n")
     assert table.frame["actual"].tolist() == ACTUAL

@@ -121,6 +121,16 @@ def test_a_close_rival_makes_the_guess_weak():
     assert not regdash.analyze(frame.rename(columns={"Predictions": "Close_pred"})).doubts
 
 
+def test_a_target_stays_the_actual_when_the_model_follows_a_feature():
+    frame = table("~close_target,=close,~close_pred")
+    frame["close_target"] += np.random.default_rng(2).normal(0, 2, ROWS)
+    analysis = regdash.analyze(
+        frame.rename(columns={"close_target": "target", "close_pred": "pred"})
+    )
+    assert analysis.settings.actual == "target"
+    assert "weak guess" in regdash.analyze(frame).doubts[0]
+
+
 def test_a_poor_model_does_not_unseat_a_plainly_named_actual():
     frame = table("?actual_volume,=budget,~forecast")
     assert regdash.analyze(frame).settings.actual == "actual_volume"
