@@ -19,7 +19,7 @@ from regdash.errors import InputError
 from regdash.formatting import places
 from regdash.metrics.pairs import blocks
 
-PIECE_BYTES = 3 * 2**20
+PIECE_BYTES = 2**21
 PIECE_BYTES_PER_COLUMN = 40_000
 
 
