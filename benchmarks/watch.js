@@ -12,6 +12,10 @@
     });
   const [oldCard, oldCharts] = [card(), charts()];
   const app = document.querySelector("[data-testid=stApp]");
+  // A short run can start and end between two looks of the timer.
+  window.observer?.disconnect();
+  window.observer = new MutationObserver(() => (marks.busy = true));
+  observer.observe(app, { attributeFilter: ["data-test-script-state"] });
   clearInterval(window.watcher);
   window.watcher = setInterval(() => {
     const [now, drawn] = [performance.now(), charts()];

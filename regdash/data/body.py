@@ -96,7 +96,8 @@ class _Body:
 
     def _parse_all(self, progress: Progress) -> list[_Piece]:
         # Once glibc has freed a block this large, it lets each piece reuse the last one's memory.
-        np.empty(8 * PIECE_BYTES, np.uint8)
+        if len(self._spans) > 1:
+            np.empty(8 * PIECE_BYTES, np.uint8)
         pieces: list[_Piece] = []
         pool = threads()
         try:
