@@ -9,11 +9,14 @@ from regdash.data.table import Account
 from regdash.formatting import places
 from regdash.metrics.pairs import Floats, Mask
 
+_SUMS = "|".join(
+    extent + word
+    for extent in ("", "grand ", "sub", "sub-", "sub ", "zwischen", "gesamt")
+    for word in ("total", "totals", "sum", "summe", "ergebnis")
+)
 _WORDS = (
-    "total|totals|totale|totales|totaal|totalt|grand total|grand "
-    "sum|subtotal|subtotals|sub-total|sub total"
-    "|sum|summe|zwischensumme|gesamtsumme|ergebnis|zwischenergebnis|gesamtergebnis|gesamt|insgesamt"
-    "|suma|soma|somme|razem|toplam|celkem|all|overall|ytd|итого|всего|合计|总计|小计|合計|小計|総計|합계"
+    f"{_SUMS}|totale|totales|totaal|totalt|totaalt|gesamt|insgesamt|suma|soma|somme|razem|toplam"
+    "|celkem|all|overall|ytd|итого|всего|合计|总计|小计|合計|总計|小計|総計|합계"
     "|mean|average|avg|mittelwert|moyenne|promedio|median|min|max|minimum|maximum|std|stdev|sd|count"
     "|mae|mse|rmse|mape|r2|r²"
 )

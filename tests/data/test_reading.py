@@ -230,6 +230,12 @@ def test_the_space_in_a_time_stamp_shifts_no_column(text):
     assert analysis.table.frame[analysis.settings.time].dt.hour.tolist() == [0, 1]
 
 
+@pytest.mark.parametrize("label", ["Grand Totals", "Sub-totals", "Zwischentotal", "总計"])
+def test_a_sum_amid_the_rows_is_known_by_its_label(label):
+    table = read(f"n,v,w\na,1.5,2\nb,3,4.5\n{label},4.5,6.5\nc,7,8\nd,2,1\n")
+    assert table.frame["n"].tolist() == ["a", "b", "c", "d"]
+
+
 def test_a_last_row_of_scores_is_doubted():
     table = read(FRAME.to_csv(index=False) + "MAE / RMSE,17.1,29.0\n")
     assert "line 5 suggests a summary" in table.account.doubts[0]
