@@ -13,7 +13,11 @@ from regdash.data.days import DayFormat, day_formats, plain_day, read_days
 from regdash.data.numbers import MISSING_WORDS
 
 ISO = r"\d{4}-\d\d-\d\d(?:[ T]\d\d:\d\d(?::\d\d(?:\.\d{1,6})?)?(?:Z|[+-]\d\d(?::?\d\d)?)?)?"
-_CLOCK_BEFORE_YEAR = r"( \d\d:\d\d:\d\d(?: UTC| GMT| [+-]\d{4})?)( \d{4})$"
+# For cells that do not end in a clock: one that stands before the year, and a zone without one.
+_CLOCK_TO_THE_END = (
+    (r"( \d\d:\d\d:\d\d(?: UTC| GMT| [+-]\d{4})?)( \d{4})$", r"\2\1"),
+    (r"([\d日月.a-z])( ?(?:Z|UTC|GMT|\+\d\d:?\d\d|-\d\d:\d\d)| -\d{4})$", r"\1 00:00\2"),
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,19 +33,22 @@ def parse_dates(column: pd.Series, sample: pd.Series) -> Dates | None:
     likely = [cell for cell in cells if len(cell) < 60 and re.search(r"\d", cell)]
     if not likely or len(likely) < 0.7 * len(cells):
         return None
-    days = [re.sub(f"{CLOCK}$", "", re.sub(_CLOCK_BEFORE_YEAR, r"\2\1", cell)) for cell in likely]
+    example = likely[0]
+    mends = () if re.search(f"{CLOCK}$", example) else _CLOCK_TO_THE_END
+    mend = next((mend for mend in mends if re.search(mend[0], example)), None)
+    days = [re.sub(f"{CLOCK}$", "", re.sub(*mend, cell) if mend else cell) for cell in likely]
     if all(map(str.isdecimal, likely)) or not (formats := day_formats(days)):
         return None  # digits alone are a code, unless the column's name says otherwise
     categorical = isinstance(column.dtype, pd.CategoricalDtype)
     text = pd.Series(column.cat.categories.astype("str")) if categorical else column
-    if re.search(_CLOCK_BEFORE_YEAR, likely[0]):
-        text = text.str.replace(_CLOCK_BEFORE_YEAR, r"\2\1", regex=True)
+    if mend:
+        text = text.str.replace(*mend, regex=True)
     hopeless = len(text) > 50_000 and not _readings(text.iloc[:: len(text) // 500], formats)
     if hopeless or not (readings := _readings(text, formats)):
         return None
     if categorical:
         readings = {order: spread(values, column.cat.codes) for order, values in readings.items()}
-    return Dates(readings, likely[0])
+    return Dates(readings, example)
 
 
 def iso_stamps(text: pd.Series) -> np.ndarray | None:
