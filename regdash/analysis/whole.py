@@ -12,7 +12,7 @@ from regdash.data.settings import Settings
 from regdash.data.table import Table
 from regdash.formatting import counted, listed, quoted
 from regdash.memo import lazy, remembered
-from regdash.metrics.functions import score
+from regdash.metrics.functions import rmse_of
 from regdash.stats import comparison
 from regdash.stats.comparison import Comparison, Duel, Entrant, Leaderboard
 
@@ -49,7 +49,7 @@ class Analysis:
             return self.models[0]
         if len({len(model) for model in self.models}) > 1:
             return self[next(iter(self.leaderboard.scores))]
-        return min(self.models, key=lambda model: score(model.rows.dataset.pairs, "rmse") or 0)
+        return min(self.models, key=lambda model: rmse_of(model.rows.dataset.pairs))
 
     @lazy
     def with_all_rows(self) -> "Analysis | None":

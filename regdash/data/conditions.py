@@ -71,14 +71,14 @@ class Condition:
     def mask(self, table: Table) -> Mask:
         column = table.find(self.column, "a filter")
         written = table.as_written(column)
-        if written and self._is_as_written(table):
+        if written and self._is_as_written(table, column):
             table = written
         return self._mask(table, column)
 
-    def _is_as_written(self, table: Table) -> bool:
+    def _is_as_written(self, table: Table, column: str) -> bool:
         """For a column of dates: whether this speaks of its cells as the source spells them."""
         if self.values and not self.part:
-            return not _holds(table, table.find(self.column, "a filter"), self.values)
+            return not _holds(table, column, self.values)
         return not self.dates and (self.low is not None or self.high is not None)
 
     def _mask(self, table: Table, column: str) -> Mask:

@@ -70,7 +70,7 @@ def _date_order(parsed: dict[str, Dates], account: Account) -> str | None:
     order = "dmy" if account.decimal == "," or account.separator == ";" else "mdy"
     account.doubts.append(
         f"Dates such as {example} in {listed(map(quoted, undecided))} could have the day or the "
-        f"month first. They are read {'day' if order == 'dmy' else 'month'} first. If that is "
+        f"month first. They are read {DATE_ORDERS[order]}. If that is "
         "wrong, set the date order."
     )
     return order

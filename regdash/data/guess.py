@@ -143,9 +143,10 @@ class Guesser:
             if merits:
                 owners[prediction] = max(merits, key=lambda name: merits[name])
         # Beside temp_actual and temp_forecast, a bare "prediction" may be of something else.
-        for prediction in filter(names.is_bare_role, hinted) if owners else ():
+        unowned = [name for name in hinted if name not in owners and names.is_bare_role(name)]
+        for prediction in unowned if owners else ():
             skills = {name: self.likeness.skill(name, prediction) for name in rivals}
-            if prediction not in owners and max(skills.values()) > 0.5:
+            if max(skills.values()) > 0.5:
                 owners[prediction] = max(skills, key=lambda name: skills[name])
         return owners
 

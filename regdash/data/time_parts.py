@@ -65,6 +65,8 @@ def _numbers(column: pd.Series, low: int, high: int) -> np.ndarray | None:
 
 
 def _days(frame: pd.DataFrame, found: dict[str, str]) -> tuple[list[str], np.ndarray | None]:
+    if "year" not in found:
+        return [], None
     ranges = {
         "year": (1700, 2200),
         "quarter": (1, 4),
@@ -99,7 +101,7 @@ def _clocks(frame: pd.DataFrame, found: dict[str, str]) -> tuple[list[str], np.n
     if not is_numeric(column) and matching(some_cells(column), r"\d\d?:\d\d.*").all():
         codes, cells = pd.factorize(column)
         clocks = from_midnight(pd.Index(cells).astype("str"))
-        return [name], np.append(clocks, np.timedelta64("NaT"))[codes]
+        return [name], spread(clocks, codes)
     # A number under "time" is as likely a duration.
     if re.match("(?i)time|zeit|время|时间", name) or (hours := _numbers(column, 0, 24)) is None:
         return [], None

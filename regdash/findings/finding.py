@@ -95,7 +95,3 @@ class Case:
 
 def direction(residual: float) -> str:
     return "too low" if residual > 0 else "too high"
-
-
-def rmse_of(pairs: Pairs) -> float:
-    return score(pairs, "rmse") or 0

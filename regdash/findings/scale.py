@@ -6,9 +6,9 @@ from functools import partial
 
 import numpy as np
 
-from regdash.findings.finding import Case, Finding, rmse_of
+from regdash.findings.finding import Case, Finding
 from regdash.formatting import brief
-from regdash.metrics.functions import score
+from regdash.metrics.functions import rmse_of, score
 from regdash.metrics.pairs import Floats, Pairs
 
 

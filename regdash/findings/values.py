@@ -4,8 +4,9 @@ import re
 
 import numpy as np
 
-from regdash.findings.finding import ALPHA, Case, Finding, rmse_of
+from regdash.findings.finding import ALPHA, Case, Finding
 from regdash.formatting import brief, counted, exact, listed, percent
+from regdash.metrics.functions import rmse_of
 from regdash.metrics.pairs import Floats, Integers
 from regdash.stats.tails import costliest, error_shares, standing_apart
 

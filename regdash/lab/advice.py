@@ -4,7 +4,7 @@ import numpy as np
 
 from regdash.formatting import brief, counted, percent
 from regdash.metrics import METRICS
-from regdash.metrics.functions import score
+from regdash.metrics.functions import rmse_of, score
 from regdash.metrics.pairs import Pairs
 
 EXAMPLE = Pairs(
@@ -67,7 +67,7 @@ def advice_for(pairs: Pairs, timed: bool) -> list[str]:
                 f"The values span a wide range ({brief(low)} to {brief(high)} for the middle "
                 "90%), so the largest decide RMSE and MAE. RMSLE weighs them evenly."
             )
-    rmse, mae = score(pairs, "rmse") or 0, score(pairs, "mae") or 0
+    rmse, mae = rmse_of(pairs), score(pairs, "mae") or 0
     if rmse > 1.45 * mae:
         advice.append(
             f"The errors have a heavy tail: RMSE is {percent(rmse / mae - 1)} above MAE, where "

@@ -7,7 +7,7 @@ import numpy as np
 from regdash.lab.picture import shares
 from regdash.memo import lazy
 from regdash.metrics import terms
-from regdash.metrics.functions import score
+from regdash.metrics.functions import rmse_of, score
 from regdash.metrics.pairs import Floats, Integers, Pairs
 from regdash.stats.cloud import Cloud, axis_for, cloud
 from regdash.stats.least_squares import absolute_line, squares_line
@@ -36,7 +36,7 @@ class Experiment:
 
     @lazy
     def _unit(self) -> float:
-        return score(Pairs(self.actual, self.x), "rmse") or 1.0
+        return rmse_of(Pairs(self.actual, self.x)) or 1.0
 
     def at(self, size: float) -> Pairs:
         actual = self.actual.copy()
@@ -103,7 +103,7 @@ def experiment(
         x, base, noise = (
             loaded.predicted[picked],
             loaded.actual[picked],
-            noise * (score(loaded, "rmse") or 0),
+            noise * rmse_of(loaded),
         )
     actual = base + noise * random.normal(size=len(x))
     return Experiment(x, actual, picked, min(outliers, len(x) // 2), size, refit)

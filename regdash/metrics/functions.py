@@ -31,6 +31,10 @@ def score(pairs: Pairs, key: str) -> float | None:
     return METRICS[key].formula.evaluate(pairs).value
 
 
+def rmse_of(pairs: Pairs) -> float:
+    return score(pairs, "rmse") or 0
+
+
 def _float(key: str, estimate: Estimate, stacklevel: int) -> float:
     if estimate.note:
         state = " is undefined" if estimate.value is None else ""
