@@ -14,7 +14,7 @@ from benchmarks.inputs import file
 from benchmarks.timing import best, heading, row, seconds
 from regdash import metrics
 from regdash.data.read import read_source
-from regdash.data.table import Account
+from regdash.data.table import ReadLog
 from regdash.data.text import as_utf8
 
 SEVEN = {
@@ -69,7 +69,7 @@ def reading():
             for work in (
                 partial(read_source, path),
                 partial(bare, path),
-                lambda path=path: as_utf8(path.read_bytes(), None, Account()),
+                lambda path=path: as_utf8(path.read_bytes(), None, ReadLog()),
                 partial(read_source, content),
                 lambda bare=bare, content=content: bare(io.BytesIO(content)),
             )

@@ -19,7 +19,7 @@ import pandas as pd
 
 from regdash.data.examples import EXAMPLES
 from regdash.data.settings import Settings
-from regdash.data.table import Account, ReadOptions, Table, is_date, is_numeric
+from regdash.data.table import ReadLog, ReadOptions, Table, is_date, is_numeric
 from regdash.errors import InputError
 from regdash.lab.lessons import is_valid
 from regdash.lab.scene import Scene
@@ -115,31 +115,31 @@ def pack_rows(table: Table, names: list[str]) -> PackedRows:
         cells = table.frame[name]
         kind: Any = "number" if is_numeric(cells) else "date" if is_date(cells) else "text"
         values = cells.astype("datetime64[us]").astype("int64") if kind == "date" else cells
-        if len(odd := table.account.unreadable.get(name, ())) and kind == "number":
+        if len(odd := table.log.unreadable.get(name, ())) and kind == "number":
             values = cells.astype(object).fillna(odd.astype(object))  # they can be cluster labels
         known = values.notna() if kind == "number" else cells.notna()
         columns.append(PackedColumn(name, kind, tuple(values.astype(object).where(known, None))))
     steps = np.diff(table.frame.index, prepend=0).tolist()
-    return PackedRows(tuple(columns), tuple(steps), table.account.row_word)  # type: ignore[arg-type]
+    return PackedRows(tuple(columns), tuple(steps), table.log.row_word)  # type: ignore[arg-type]
 
 
 def unpack_rows(rows: PackedRows) -> Table:
     if not (rows.steps and rows.columns) or min(rows.steps) < 1 or sum(rows.steps) >= 2**31:
         raise ValueError("The rows are not in order.")
     index, columns = pd.Index(np.cumsum(rows.steps)), {}
-    account = Account(rows.row_word, assumptions=["The rows came in a link."])
+    log = ReadLog(rows.row_word, assumptions=["The rows came in a link."])
     for column in rows.columns:
         cells = pd.Series(column.cells, index, dtype=object)
         if column.kind == "number":
             worded = cells.map(lambda cell: isinstance(cell, str))
-            account.unreadable[column.name] = cells[worded].astype("str")
+            log.unreadable[column.name] = cells[worded].astype("str")
             whole = all(type(cell) is int for cell in column.cells)
             columns[column.name] = cells.mask(worded).astype("int64" if whole else float)
         elif column.kind == "date":
             columns[column.name] = pd.Series(np.array(column.cells, "datetime64[us]"), index)
         else:
             columns[column.name] = cells.astype("str")
-    return Table("Data from the link", pd.DataFrame(columns), account)
+    return Table("Data from the link", pd.DataFrame(columns), log)
 
 
 def _plain(value: Any) -> Any:

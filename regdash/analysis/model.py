@@ -6,7 +6,7 @@ from regdash.analysis.over_time import Coverage, OverTime, coverage
 from regdash.analysis.residuals import Residuals
 from regdash.analysis.rows import ScoredRows
 from regdash.analysis.segments import Segments
-from regdash.findings import CHECKS, Case, Finding, diagnose, verdict
+from regdash.findings import CHECKS, CheckInput, Finding, diagnose, verdict
 from regdash.findings.diagnosis import by_importance
 from regdash.findings.remarks import narrow_intervals, overfitting
 from regdash.memo import lazy
@@ -70,9 +70,11 @@ class ModelAnalysis:
             return [Finding(name, "not_checked", why) for name in CHECKS]
         terms = rows.fit.solved.terms if rows.fit else []
         predictors = {term.name: term.values for term in terms if term.level is None}
-        word = rows.table.account.row_word
-        case = Case(rows.held_out, rows.numbers, word, rows.timeline, bool(rows.fit), predictors)
-        found = diagnose(case, lambda: segments.weak)
+        word = rows.table.log.row_word
+        scored = CheckInput(
+            rows.held_out, rows.numbers, word, rows.timeline, bool(rows.fit), predictors
+        )
+        found = diagnose(scored, lambda: segments.weak)
         if self.cross_validated:
             found += overfitting(self.estimates, self.cross_validated)
         for widest in self.coverage[-1:]:
@@ -98,7 +100,7 @@ class ModelAnalysis:
         def clouds() -> object:
             return residuals.against_actual(False, False), residuals.against_predicted(False, False)
 
-        self.rows.side_by_side([lambda: self.estimates, lambda: residuals.trend, clouds])
+        self.rows.in_parallel([lambda: self.estimates, lambda: residuals.trend, clouds])
 
     @lazy
     def residuals(self) -> Residuals:

@@ -32,7 +32,7 @@ class Coverage:
 
 
 @dataclass(frozen=True, eq=False)
-class Stretch:
+class TimeSeries:
     """The rows in view: all series together, or one."""
 
     sample: Sample
@@ -106,11 +106,11 @@ class OverTime:
         return dict(zip(labels, worst.tolist(), strict=True))
 
     @remembered
-    def stretch(self, series: str | None) -> Stretch:
+    def stretch(self, series: str | None) -> TimeSeries:
         if series is None:
-            return Stretch(self.rows.held_out, self.timeline, None)
+            return TimeSeries(self.rows.held_out, self.timeline, None)
         rows = np.flatnonzero(self.timeline.series == self.series[series])
-        return Stretch(self.rows.held_out.take(rows), self.timeline.take(rows), rows)
+        return TimeSeries(self.rows.held_out.take(rows), self.timeline.take(rows), rows)
 
 
 def coverage(rows: ScoredRows) -> list[Coverage]:

@@ -7,7 +7,7 @@ import pandas as pd
 
 from regdash.analysis.rows import ScoredRows
 from regdash.data.layout import unique_names
-from regdash.data.table import Account
+from regdash.data.table import ReadLog
 from regdash.memo import lazy, remembered
 from regdash.metrics.pairs import Floats, Integers, Pairs
 from regdash.stats import tails
@@ -147,7 +147,7 @@ class Residuals:
         """Rows with their residuals and share of the squared error, then their own columns."""
         source, pairs, fit = self.rows, self.pairs, self.rows.fit
         own: dict[str, np.ndarray] = {
-            source.table.account.row_word: source.numbers(rows),
+            source.table.log.row_word: source.numbers(rows),
             "residual": pairs.residual[rows],
             "share of squared error": tails.error_shares(pairs, rows),
         }
@@ -161,6 +161,6 @@ class Residuals:
             list(dict.fromkeys([*leading, *(source.table.columns if columns is None else columns)]))
         ]
         # The user's columns keep their names; ours give way.
-        labels = unique_names([*cells.columns, *own], Account())[len(cells.columns) :]
+        labels = unique_names([*cells.columns, *own], ReadLog())[len(cells.columns) :]
         added = pd.DataFrame(dict(zip(labels, own.values(), strict=True)))
         return pd.concat([added, cells.reset_index(drop=True)], axis=1)

@@ -134,7 +134,7 @@ class ScoredRows:
         pairs = self.dataset.pairs
         return Sample(Pairs(pairs.actual, self.fit.solved.held_out, pairs.weight), self.sampling)
 
-    def side_by_side(self, jobs: Sequence[Callable[[], object]]) -> None:
+    def in_parallel(self, jobs: Sequence[Callable[[], object]]) -> None:
         """Fill in remembered results on several cores, if there are rows enough to gain by it."""
         if len(self.table) >= _ROWS_WORTH_THREADS:
             _ = self.held_out.pairs.residual  # every job needs it, and would work it out again

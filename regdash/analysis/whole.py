@@ -14,7 +14,7 @@ from regdash.formatting import counted, listed, quoted
 from regdash.memo import lazy, remembered
 from regdash.metrics.functions import rmse_of
 from regdash.stats import comparison
-from regdash.stats.comparison import Comparison, Duel, Entrant, Leaderboard
+from regdash.stats.comparison import HeadToHead, Leaderboard, ModelSample, PairedTest
 
 
 class Analysis:
@@ -62,19 +62,19 @@ class Analysis:
     @lazy
     def doubts(self) -> list[str]:
         """What could have been read or chosen another way, and belongs beside the results."""
-        return [*self.table.account.doubts, *filter(None, [self.roles.doubt])]
+        return [*self.table.log.doubts, *filter(None, [self.roles.doubt])]
 
     @lazy
     def notes(self) -> list[str]:
         """The doubts, then everything else out of the ordinary, with every row left out."""
-        account = self.table.account
-        notes, word = [*self.doubts, *account.notes], account.row_word
+        log = self.table.log
+        notes, word = [*self.doubts, *log.notes], log.row_word
         if "model" in self.roles.guessed:
             notes.append(
                 f"The rows are split into models by {quoted(self.settings.model or '')}, because "
                 "the same observations repeat for each."
             )
-        losses = [(word, "not read as data", account.left_out)]
+        losses = [(word, "not read as data", log.left_out)]
         losses += [
             ("row", f"left out for {data.name}", list(data.left_out)) for data in self.datasets
         ]
@@ -104,23 +104,23 @@ class Analysis:
         return cautions
 
     @lazy
-    def _entrants(self) -> dict[str, Entrant]:
+    def _samples(self) -> dict[str, ModelSample]:
         return {
-            m.name: Entrant(m.name, m.rows.held_out, m.rows.dataset.observations)
+            m.name: ModelSample(m.name, m.rows.held_out, m.rows.dataset.observations)
             for m in self.models
         }
 
     @lazy
     def leaderboard(self) -> Leaderboard:
-        return comparison.leaderboard(list(self._entrants.values()))
+        return comparison.leaderboard(list(self._samples.values()))
 
     @lazy
-    def comparisons(self) -> list[Comparison]:
-        return comparison.compare_all(list(self._entrants.values()))
+    def comparisons(self) -> list[PairedTest]:
+        return comparison.compare_all(list(self._samples.values()))
 
     @remembered
-    def duel(self, a: str, b: str) -> Duel:
-        return comparison.duel(self._entrants[a], self._entrants[b])
+    def duel(self, a: str, b: str) -> HeadToHead:
+        return comparison.duel(self._samples[a], self._samples[b])
 
     def compute_ahead(self) -> None:
         """Work out the metrics and findings on all cores, for a caller that wants them all."""
@@ -129,7 +129,7 @@ class Analysis:
             for model in self.models
             for result in ("findings", "metrics")
         ]
-        self.models[0].rows.side_by_side(jobs)
+        self.models[0].rows.in_parallel(jobs)
 
     def to_dict(self) -> dict[str, Any]:
         """All results as plain data that is valid, strict JSON."""

@@ -4,7 +4,7 @@ from statistics import median
 from typing import Any
 
 from regdash.analysis import ModelAnalysis
-from regdash.analysis.over_time import Stretch
+from regdash.analysis.over_time import TimeSeries
 from regdash.charts.figure import (
     ABSOLUTE,
     MODEL,
@@ -27,16 +27,16 @@ from regdash.stats.cloud import axis_for
 _HOVER = "%{x}: %{y:,.6~g}"
 
 
-def _stretch(model: ModelAnalysis, series: str | None) -> Stretch:
+def _stretch(model: ModelAnalysis, series: str | None) -> TimeSeries:
     assert model.over_time
     return model.over_time.stretch(series)
 
 
-def _times(stretch: Stretch, times: Floats) -> Any:
+def _times(stretch: TimeSeries, times: Floats) -> Any:
     return as_dates(times) if stretch.timeline.dated else times
 
 
-def _time_axis(model: ModelAnalysis, stretch: Stretch) -> dict[str, Any]:
+def _time_axis(model: ModelAnalysis, stretch: TimeSeries) -> dict[str, Any]:
     timeline = stretch.timeline
     spec = axis(model.rows.settings.time or "", dated=timeline.dated, separatethousands=False)
     few = not timeline.dated and len(timeline.times) <= 8
@@ -74,7 +74,7 @@ def residuals_over_time(model: ModelAnalysis, series: str | None = None) -> Char
     labels = Labels(
         model.rows.settings.time or "",
         RESIDUAL,
-        model.rows.table.account.row_word,
+        model.rows.table.log.row_word,
         numbers,
         stretch.timeline.dated,
     )

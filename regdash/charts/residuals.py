@@ -31,7 +31,7 @@ from regdash.stats.groups import Group
 
 
 def labels(model: ModelAnalysis, x: str, y: str, dated: bool = False) -> Labels:
-    return Labels(x, y, model.rows.table.account.row_word, model.rows.numbers, dated)
+    return Labels(x, y, model.rows.table.log.row_word, model.rows.numbers, dated)
 
 
 def _actual(model: ModelAnalysis) -> str:

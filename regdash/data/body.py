@@ -14,7 +14,7 @@ from regdash.cores import WORKERS, threads
 from regdash.data.dates import iso_stamps
 from regdash.data.limits import check_shape
 from regdash.data.pieces import BodyFormat, Faults, Kind, OpenQuote, Span, parse_piece
-from regdash.data.table import Account, Progress
+from regdash.data.table import Progress, ReadLog
 from regdash.errors import InputError
 from regdash.formatting import places
 from regdash.metrics.pairs import blocks
@@ -34,7 +34,7 @@ class _Piece:
 
 
 def parse_body(
-    data: bytes, first_line: int, form: BodyFormat, account: Account, progress: Progress
+    data: bytes, first_line: int, form: BodyFormat, log: ReadLog, progress: Progress
 ) -> pd.DataFrame:
     spans = _spans(data, first_line, max(PIECE_BYTES, PIECE_BYTES_PER_COLUMN * len(form.kinds)))
     check_shape(sum(span.lines for span in spans), len(form.kinds))
@@ -52,9 +52,9 @@ def parse_body(
             f"line {misshapen[0]}. Put quotes around cells that hold the separator, or choose "
             "another separator."
         )
-    account.leave_out("not the same number of cells as the header", misshapen)
+    log.leave_out("not the same number of cells as the header", misshapen)
     if len(short := np.concatenate([piece.faults.short for piece in body.pieces])):
-        account.doubts.append(
+        log.doubts.append(
             f"Some rows have fewer cells than the header ({places('line', short)}). They are read "
             "as if the last cells were blank; if an earlier one is missing, mend the file."
         )

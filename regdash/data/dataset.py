@@ -62,7 +62,7 @@ def build_datasets(table: Table, settings: Settings) -> list[Dataset]:
             Dataset(name, column, pairs, everything[rows], observations[rows], tuple(left_out))
         )
     if not any(len(dataset.pairs) for dataset in datasets):
-        causes = describe_left_out(datasets[0].left_out, table.account.row_word)
+        causes = describe_left_out(datasets[0].left_out, table.log.row_word)
         raise InputError(
             f"No row can be scored: {causes}. Check the chosen columns"
             f"{' and the filter' if settings.filter else ''}."
@@ -92,7 +92,7 @@ def _weights(table: Table, name: str | None) -> Floats | None:
     if len(negative := table.frame.index[weight < 0]):
         raise InputError(
             f"{quoted(name)} has {counted(len(negative), 'negative weight')} "
-            f"({places(table.account.row_word, negative)}). Weights must be 0 or more."
+            f"({places(table.log.row_word, negative)}). Weights must be 0 or more."
         )
     return weight
 
@@ -135,7 +135,7 @@ def _shared_faults(
         if aside.sum() < len(set(settings.set_aside)):
             unknown = np.setdiff1d(settings.set_aside, table.frame.index[aside])
             raise InputError(
-                f"Cannot set aside {places(table.account.row_word, unknown)}: no data is there. "
+                f"Cannot set aside {places(table.log.row_word, unknown)}: no data is there. "
                 "Give the numbers that the worst rows are listed under."
             )
         yield SET_ASIDE, aside
@@ -158,7 +158,7 @@ def _value_faults(table: Table, name: str, values: Floats, noun: str) -> Iterato
         odd = table.frame[name][missing].dropna().astype("str")
         odd = odd[~odd.isin(MISSING_WORDS)]
     else:
-        odd = table.account.unreadable.get(name, ())
+        odd = table.log.unreadable.get(name, ())
     if len(odd):
         example = quoted(shortened(odd.iloc[0], 30))
         yield f"the {noun} is text, such as {example}", table.frame.index.isin(odd.index)

@@ -8,33 +8,33 @@ import pandas as pd
 from regdash.data.dates import Dates, parse_dates
 from regdash.data.numbers import MISSING_WORDS
 from regdash.data.numeric_dates import dates_from_numbers
-from regdash.data.table import DATE_ORDERS, Account, is_date, is_numeric, some_cells
+from regdash.data.table import DATE_ORDERS, ReadLog, is_date, is_numeric, some_cells
 from regdash.formatting import listed, quoted
 
 _DAY = np.timedelta64(1, "D")
 
 
-def convert_dates(frame: pd.DataFrame, chosen_order: str | None, account: Account) -> None:
+def convert_dates(frame: pd.DataFrame, chosen_order: str | None, log: ReadLog) -> None:
     parsed: dict[str, Dates] = {}
     for name, column in frame.items():
         if is_numeric(column):
             if converted := dates_from_numbers(name, column):
-                account.dates_as_written[name], frame[name] = column, converted[0]
-                account.assumptions.append(f"{quoted(name)} holds dates as {converted[1]}.")
+                log.dates_as_written[name], frame[name] = column, converted[0]
+                log.assumptions.append(f"{quoted(name)} holds dates as {converted[1]}.")
         elif is_date(column):
-            account.assumptions.append(f"{quoted(name)} holds dates.")
+            log.assumptions.append(f"{quoted(name)} holds dates.")
         elif dates := parse_dates(column, some_cells(column)):
             parsed[name] = dates if chosen_order else _with_year_settled(dates)
-    order = chosen_order or _date_order(parsed, account)
+    order = chosen_order or _date_order(parsed, log)
     for name, dates in parsed.items():
         used = order if order in dates.readings else next(iter(dates.readings))
         values = dates.readings[used]
         odd = frame[name].iloc[np.flatnonzero(np.isnat(values))].dropna().astype("str")
-        account.unreadable[name] = odd[~odd.isin(MISSING_WORDS)]
-        account.dates_as_written[name] = frame[name]
+        log.unreadable[name] = odd[~odd.isin(MISSING_WORDS)]
+        log.dates_as_written[name] = frame[name]
         frame[name] = pd.Series(values, frame.index, copy=False)
         how = f", {DATE_ORDERS[used]}" if used else ""
-        account.assumptions.append(f"{quoted(name)} holds dates{how}.")
+        log.assumptions.append(f"{quoted(name)} holds dates{how}.")
 
 
 def _setbacks(values: np.ndarray) -> int:
@@ -51,7 +51,7 @@ def _with_year_settled(dates: Dates) -> Dates:
     return replace(dates, readings={"ymd": dates.readings["ymd"]} if leads and enough else others)
 
 
-def _date_order(parsed: dict[str, Dates], account: Account) -> str | None:
+def _date_order(parsed: dict[str, Dates], log: ReadLog) -> str | None:
     undecided = {
         name: dates
         for name, dates in parsed.items()
@@ -67,8 +67,8 @@ def _date_order(parsed: dict[str, Dates], account: Account) -> str | None:
     example = next(iter(undecided.values())).example
     if "." in example[:6]:  # nobody writes the month first with dots
         return "dmy"
-    order = "dmy" if account.decimal == "," or account.separator == ";" else "mdy"
-    account.doubts.append(
+    order = "dmy" if log.decimal == "," or log.separator == ";" else "mdy"
+    log.doubts.append(
         f"Dates such as {example} in {listed(map(quoted, undecided))} could have the day or the "
         f"month first. They are read {DATE_ORDERS[order]}. If that is "
         "wrong, set the date order."

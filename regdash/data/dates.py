@@ -89,4 +89,4 @@ def _readings(text: pd.Series, formats: list[DayFormat]) -> dict[str | None, np.
 
 def spread(distinct: np.ndarray, codes: np.ndarray | pd.Series) -> np.ndarray:
     """Each row's date or clock from its code; NaT for code -1."""
-    return np.append(distinct, distinct.dtype.type("NaT"))[codes]
+    return np.append(distinct, np.array("NaT", distinct.dtype))[codes]

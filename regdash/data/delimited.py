@@ -14,22 +14,22 @@ from regdash.data.names import DATE
 from regdash.data.numbers import MISSING_WORDS, TWO_WAYS, matching, plain_pattern
 from regdash.data.pieces import BodyFormat, Kind, LoneReturn
 from regdash.data.quoting import with_usual_quotes
-from regdash.data.table import SEPARATORS, Account, Progress, ReadOptions
+from regdash.data.table import SEPARATORS, Progress, ReadLog, ReadOptions
 from regdash.data.tidy import CODE
 
 _STAMP_GAP = r" (?<=\d[-/.]\d\d )(?=\d\d:\d\d)| (?<=[-/.]\d{4} )(?=\d\d:\d\d)"
 
 
 def read_delimited(
-    data: bytes, options: ReadOptions, account: Account, progress: Progress
+    data: bytes, options: ReadOptions, log: ReadLog, progress: Progress
 ) -> tuple[pd.DataFrame, Layout]:
     """Take UTF-8 text. Plain numbers and ISO dates come back typed, and other columns as text."""
-    account.row_word = "line"
+    log.row_word = "line"
     if re.search(b"\r[^\n]", data[:100_000]):
         data = _with_plain_line_ends(data)
     if b"\0" in data:
         data = data.replace(b"\0", b"")
-    data = with_usual_quotes(data, account)
+    data = with_usual_quotes(data, log)
     lines = [line.decode() for line in dialect.opening_lines(data)]
     declared = (
         re.fullmatch(r'"?sep=([,;\t|])"?[,;\t\s]*', lines[0], re.IGNORECASE) if lines else None
@@ -45,18 +45,18 @@ def read_delimited(
         head = dialect.split_head(lines, separator)
     if separator == " " and (aligned := _by_alignment(data, lines, head)):
         (data, head), separator = aligned, "\t"
-    account.separator = SEPARATORS[word]
-    account.assumptions.append(f"Cells are separated by {word}s.")
+    log.separator = SEPARATORS[word]
+    log.assumptions.append(f"Cells are separated by {word}s.")
 
-    layout = find_layout(head, options.header, account, separator)
+    layout = find_layout(head, options.header, log, separator)
     cells = np.full((len(head.rows) - layout.start, len(layout.names)), "", dtype=object)
     cells[:, : head.cells.shape[1]] = head.cells[layout.start :, : len(layout.names)]
-    account.decimal = options.decimal or _decimal_mark(cells)
-    kinds = _kinds(cells, account.decimal)
+    log.decimal = options.decimal or _decimal_mark(cells)
+    kinds = _kinds(cells, log.decimal)
     among_numbers = cells[:, [kind == "numbers" for kind in kinds]]
     body_format = BodyFormat(
         separator,
-        account.decimal or ".",
+        log.decimal or ".",
         kinds,
         missing=sorted({"", *set(among_numbers.flat).intersection(MISSING_WORDS)}),
         repetitive=[len(set(column)) < 0.95 * len(column) for column in cells.T],
@@ -64,9 +64,9 @@ def read_delimited(
     )
     first_line = head.numbers[layout.start] if layout.start < len(head.rows) else len(lines) + 1
     try:
-        frame = parse_body(data, first_line, body_format, account, progress)
+        frame = parse_body(data, first_line, body_format, log, progress)
     except LoneReturn:
-        frame = parse_body(_with_plain_line_ends(data), first_line, body_format, account, progress)
+        frame = parse_body(_with_plain_line_ends(data), first_line, body_format, log, progress)
     return frame.set_axis(layout.names, axis=1), layout
 
 

@@ -10,15 +10,15 @@ from pandas.api.types import infer_dtype
 from regdash.data.layout import unique_names
 from regdash.data.limits import check_shape
 from regdash.data.numbers import TWO_WAYS
-from regdash.data.table import Account
+from regdash.data.table import ReadLog
 
 _NUMBER_KINDS = ("floating", "integer", "mixed-integer-float", "decimal")
 
 
-def plain_frame(frame: pd.DataFrame, account: Account) -> pd.DataFrame:
+def plain_frame(frame: pd.DataFrame, log: ReadLog) -> pd.DataFrame:
     """Name the columns with text, keep a meaningful index as columns, number the rows from 1."""
     check_shape(*frame.shape)
-    account.has_header = not isinstance(frame.columns, pd.RangeIndex)
+    log.has_header = not isinstance(frame.columns, pd.RangeIndex)
     if any(frame.index.names) or isinstance(frame.index, pd.DatetimeIndex | pd.PeriodIndex):
         repeats_columns = set(frame.index.names) <= set(frame.columns)
         frame = frame.reset_index(drop=repeats_columns, allow_duplicates=True)
@@ -26,7 +26,7 @@ def plain_frame(frame: pd.DataFrame, account: Account) -> pd.DataFrame:
         " ".join(map(str, label)).strip() if isinstance(label, tuple) else str(label)
         for label in frame.columns
     ]
-    names = unique_names(labels, account)
+    names = unique_names(labels, log)
     columns = {name: plain_column(frame.iloc[:, index]).array for index, name in enumerate(names)}
     return pd.DataFrame(columns, index=pd.RangeIndex(1, len(frame) + 1), copy=False)
 

@@ -176,7 +176,7 @@ class Guesser:
         strongest = max(pool, key=lambda n: names.actual_strength(n) + 1.5 * names.is_bare_role(n))
         if names.actual_strength(strongest) >= 2 or names.is_bare_role(strongest):
             return strongest
-        if not self.table.account.has_header and len(pool) == 2:
+        if not self.table.log.has_header and len(pool) == 2:
             return pool[0]
         few = [name for name in pool[:30] if not names.FEATURE.within(name)]
         followed = (
@@ -263,7 +263,7 @@ class Guesser:
         if any(names.prediction_strength(name) == 2 for name in named):
             rest = [name for name in rest if name.isalnum() and not name.islower()]
         only = len(self._pool) == 2 and not named
-        if only and not self.table.account.has_header:
+        if only and not self.table.log.has_header:
             return rest
         if only and names.actual_strength(actual) == 3:
             return [

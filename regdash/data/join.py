@@ -48,7 +48,7 @@ def join(table: Table, other: Table, key: tuple[str, ...]) -> Table:
         )
         raise InputError(f"{problem}. Choose a key that names each row once in {other.name}.")
 
-    frame, account = table.frame.copy(deep=False), table.account
+    frame, log = table.frame.copy(deep=False), table.log
     for name in other.columns:
         if name not in theirs:
             added = pd.Series(
@@ -81,28 +81,28 @@ def join(table: Table, other: Table, key: tuple[str, ...]) -> Table:
     )
     mismatches = [
         f"{counted(int(rows.sum()))} of {part.name} {what} "
-        f"({places(part.account.row_word, part.frame.index[rows])})."
+        f"({places(part.log.row_word, part.frame.index[rows])})."
         for part, rows, what in reports
         if rows.any()
     ]
-    notes = [f"In {other.name}: {note}" for note in other.account.notes]
+    notes = [f"In {other.name}: {note}" for note in other.log.notes]
     notes += [
-        f"In {other.name}, {counted(len(part.numbers), other.account.row_word)} left out: "
+        f"In {other.name}, {counted(len(part.numbers), other.log.row_word)} left out: "
         f"{part.reason}."
-        for part in other.account.left_out
+        for part in other.log.left_out
     ]
-    account = replace(
-        account,
+    log = replace(
+        log,
         assumptions=[
-            *account.assumptions,
+            *log.assumptions,
             f"{other.name} is joined on {listed(map(quoted, ours))}.",
         ],
-        notes=account.notes + notes,
-        doubts=account.doubts
+        notes=log.notes + notes,
+        doubts=log.doubts
         + mismatches
-        + [f"In {other.name}: {doubt}" for doubt in other.account.doubts],
+        + [f"In {other.name}: {doubt}" for doubt in other.log.doubts],
     )
-    return Table(table.name, frame, account)
+    return Table(table.name, frame, log)
 
 
 def _key_codes(table: Table, ours: list[str], other: Table, theirs: list[str]) -> list[np.ndarray]:

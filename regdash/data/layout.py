@@ -10,7 +10,7 @@ import numpy as np
 from regdash.data import names as vocabulary
 from regdash.data.limits import check_shape
 from regdash.data.numbers import MISSING_WORDS, UNIT, looks_numeric
-from regdash.data.table import Account
+from regdash.data.table import ReadLog
 from regdash.errors import InputError
 from regdash.formatting import counted, places, quoted
 from regdash.memo import lazy
@@ -94,39 +94,37 @@ class Layout:
 
 
 def find_layout(
-    head: Head, header_number: int | None, account: Account, separator: str | None = None
+    head: Head, header_number: int | None, log: ReadLog, separator: str | None = None
 ) -> Layout:
     if header_number is None:
-        position = _header_position(head, separator, account)
+        position = _header_position(head, separator, log)
     elif header_number in head.numbers:
         position = head.numbers.index(header_number)
     elif header_number == 0:
         position = None
     else:
         raise InputError(
-            f"No row starts on {account.row_word} {header_number}, so it cannot be the header. "
+            f"No row starts on {log.row_word} {header_number}, so it cannot be the header. "
             f"Choose one from 1 to {head.numbers[-1]}, or 0 for none."
         )
 
     if position is None:
-        account.has_header = False
-        account.notes.append("There is no header row, so the columns are named by position.")
+        log.has_header = False
+        log.notes.append("There is no header row, so the columns are named by position.")
         with_numbers = np.flatnonzero(head.numeric.any(axis=1) & ~head.commented)
         full = [index for index in with_numbers if len(head.rows[index]) >= head.width]
         header, start, above = [], *[int(min(full, default=0))] * 2
         cells = [""] * head.width
     else:
-        account.assumptions.append(f"The header is {account.row_word} {head.numbers[position]}.")
+        log.assumptions.append(f"The header is {log.row_word} {head.numbers[position]}.")
         header = _header_cells(head, position, separator)
         cells, start, above = header, position + 1, position
         if header_number is None:
-            cells, start, above = _with_second_row(head, header, position, account)
-        cells = _fitted_to_rows(head, cells, start, account, separator)
+            cells, start, above = _with_second_row(head, header, position, log)
+        cells = _fitted_to_rows(head, cells, start, log, separator)
     if skipped := [head.numbers[index] for index in range(above) if any(head.cells[index])]:
-        account.notes.append(
-            f"Text above the table is skipped ({places(account.row_word, skipped)})."
-        )
-    return Layout(unique_names(cells, account), start, header)
+        log.notes.append(f"Text above the table is skipped ({places(log.row_word, skipped)}).")
+    return Layout(unique_names(cells, log), start, header)
 
 
 def _header_cells(head: Head, position: int, separator: str | None) -> list[str]:
@@ -144,7 +142,7 @@ def _header_cells(head: Head, position: int, separator: str | None) -> list[str]
     return pieces if foreign and len(pieces) == head.width else cells
 
 
-def _header_position(head: Head, separator: str | None, account: Account) -> int | None:
+def _header_position(head: Head, separator: str | None, log: ReadLog) -> int | None:
     first = head.first_data_row
     best, best_score = None, 0.0
     for position in range(first):
@@ -164,8 +162,8 @@ def _header_position(head: Head, separator: str | None, account: Account) -> int
         and _is_numbered_header(head, top := int(head.numeric.any(axis=1).argmax()))
     ):
         if head.cells[top, 0] and not head.worded[top].any():
-            account.doubts.append(
-                f"{account.row_word.capitalize()} {head.numbers[top]} counts up by one and is read "
+            log.doubts.append(
+                f"{log.row_word.capitalize()} {head.numbers[top]} counts up by one and is read "
                 "as the header. If it is data, set the header row to 0."
             )
         return top
@@ -200,7 +198,7 @@ def _is_numbered_header(head: Head, position: int) -> bool:
 
 
 def _with_second_row(
-    head: Head, cells: list[str], position: int, account: Account
+    head: Head, cells: list[str], position: int, log: ReadLog
 ) -> tuple[list[str], int, int]:
     """Join a header with the row above or below where it takes both to tell columns apart."""
     named = [cell for cell, numeric in zip(cells, head.number_columns, strict=False) if numeric][
@@ -219,13 +217,13 @@ def _with_second_row(
                 group = upper or (group if lower else "")
                 joined.append(f"{group} {lower}".strip())
             if len(set(joined)) > len(set(cells)):
-                account.notes.append("The header takes up two rows, which are joined.")
+                log.notes.append("The header takes up two rows, which are joined.")
                 return joined, top + 2, top
     return cells, position + 1, position
 
 
 def _fitted_to_rows(
-    head: Head, cells: list[str], start: int, account: Account, separator: str | None
+    head: Head, cells: list[str], start: int, log: ReadLog, separator: str | None
 ) -> list[str]:
     """Give a name to every cell of a row, without shifting any column by mistake."""
     extra = head.width - len(cells)
@@ -249,20 +247,18 @@ def _fitted_to_rows(
             or separator in (" ", "\t")
             or (labelled and vocabulary.names_a_role(cells[0]))
         ):
-            account.notes.append(
-                "Each row starts with a name that has no heading, as R writes them."
-            )
+            log.notes.append("Each row starts with a name that has no heading, as R writes them.")
             return ["", *cells]
     if beyond.any():
         raise InputError(
-            f"{account.row_word.capitalize()} {head.numbers[rows[0]]} has "
+            f"{log.row_word.capitalize()} {head.numbers[rows[0]]} has "
             f"{counted(head.width, 'cell')} but the header has {len(cells)}. Name every column; "
             "if numbers have commas in them, save the file with semicolons between cells."
         )
     return cells + [""] * extra
 
 
-def unique_names(cells: list[str], account: Account) -> list[str]:
+def unique_names(cells: list[str], log: ReadLog) -> list[str]:
     taken, names, renamed = set(cells), list[str](), []
     seen: set[str] = set()
     for position, cell in enumerate(cells):
@@ -276,5 +272,5 @@ def unique_names(cells: list[str], account: Account) -> list[str]:
         seen.add(name)
         names.append(name)
     if renamed:
-        account.notes.append(f"Repeated column names are numbered, as in {quoted(renamed[0])}.")
+        log.notes.append(f"Repeated column names are numbered, as in {quoted(renamed[0])}.")
     return names

@@ -17,7 +17,7 @@ class Likeness:
     def values(self, name: str) -> Floats:
         """A column's sampled numbers, with NaN for all else."""
         if name not in self._values:
-            cells, decimal = self._table.sample[name], self._table.account.decimal
+            cells, decimal = self._table.sample[name], self._table.log.decimal
             found = (
                 cells.to_numpy(float)
                 if cells.dtype.kind in "iuf"

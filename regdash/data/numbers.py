@@ -32,7 +32,7 @@ UNIT = (
 _WRAPPER = r"(?:tensor|tf\.Tensor|(?:np\.)?(?:[aA]rray|float\d*|int\d*)|Decimal)"
 _UNBRACKETING = ("[", r"^\[+\s*([^,\s\]]*)\s*\]+$", r"\1")
 # Characters that make a step worth running (None: always), its pattern and its replacement.
-_UNDRESSING = (
+_FORMATTING = (
     ("−–‐ˆ", "[−–‐]|âˆ’", "-"),
     ("’", "’", "'"),
     ("=", r'^="(.*)"$', r"\1"),
@@ -90,7 +90,9 @@ def looks_numeric(cells: Any) -> Mask:
     text = _strings(cells)
     found = matching(text, either)
     if len(rest := np.flatnonzero(~found & matching(text, r".{0,30}\p{Nd}.{0,60}"))):
-        found[rest] = matching(_undressed(text.take(rest)), f"(?:{either})(?: ?(?:{UNIT}))?")
+        found[rest] = matching(
+            _without_formatting(text.take(rest)), f"(?:{either})(?: ?(?:{UNIT}))?"
+        )
     return found
 
 
@@ -109,9 +111,9 @@ def parse_numbers(cells: Any, decimal: str | None, *, forced: bool = False) -> N
     fits = matching(text, _pattern(mark))
     fits_other = np.zeros(len(text), bool)
     if (rest := filled & ~fits).any():
-        undressed, unit = _without_unit(_undressed(text.filter(rest)), int(filled.sum()))
-        text = pc.replace_with_mask(text, pa.array(rest), undressed)
-        fits[rest] = matching(undressed, _pattern(mark))
+        bare, unit = _without_unit(_without_formatting(text.filter(rest)), int(filled.sum()))
+        text = pc.replace_with_mask(text, pa.array(rest), bare)
+        fits[rest] = matching(bare, _pattern(mark))
         if not forced and (rest := filled & ~fits).any():
             fits_other[rest] = matching(text.filter(rest), _pattern(_other(mark)))
 
@@ -165,11 +167,11 @@ def _containing(text: Any, *characters: str) -> Mask:
     return found
 
 
-def _undressed(text: Any) -> Any:
+def _without_formatting(text: Any) -> Any:
     if not pc.all(pc.string_is_ascii(text)).as_py():
         text = pc.utf8_normalize(text, "NFKC")
     text = pc.utf8_trim_whitespace(text)
-    for triggers, pattern, replacement in _UNDRESSING:
+    for triggers, pattern, replacement in _FORMATTING:
         if triggers is None or _present(text, triggers):
             text = pc.replace_substring_regex(text, pattern, replacement)
     return text

@@ -3,7 +3,7 @@
 import re
 
 from regdash.data import dialect
-from regdash.data.table import Account
+from regdash.data.table import ReadLog
 
 # Inside a quoted cell that goes on after it, unlike the cell "C:\data\".
 _ESCAPED_QUOTE = re.compile(
@@ -12,12 +12,12 @@ _ESCAPED_QUOTE = re.compile(
 _WRAPPED_LINE = re.compile(rb'^"((?:[^"\n]|"")*+)"(?=\r?$)', re.MULTILINE)
 
 
-def with_usual_quotes(data: bytes, account: Account) -> bytes:
+def with_usual_quotes(data: bytes, log: ReadLog) -> bytes:
     if b"\\" in data and _ESCAPED_QUOTE.search(data):
-        account.assumptions.append("A backslash escapes a quotation mark, as Spark writes it.")
+        log.assumptions.append("A backslash escapes a quotation mark, as Spark writes it.")
         data = re.sub(rb'\\([\\"])', lambda found: found[1].replace(b'"', b'""'), data)
     if _rows_are_wrapped(dialect.opening_lines(data)):
-        account.notes.append("Whole rows stand in quotation marks, which are taken off.")
+        log.notes.append("Whole rows stand in quotation marks, which are taken off.")
         data = _unwrapped(data)
     return data
 

@@ -16,7 +16,7 @@ from regdash.data.frames import plain_frame
 from regdash.data.limits import MAX_BYTES, check_bytes, check_unpacked_bytes
 from regdash.data.records import read_json, read_parquet
 from regdash.data.sheets import check_sheet_extents, read_sheet
-from regdash.data.table import Account, Progress, ReadOptions, Table
+from regdash.data.table import Progress, ReadLog, ReadOptions, Table
 from regdash.data.text import as_utf8
 from regdash.data.tidy import tidy
 from regdash.errors import InputError
@@ -42,8 +42,8 @@ def read_source(source: Any, options: ReadOptions = _AUTOMATIC) -> Table:
         frame = source.to_pandas() if hasattr(source, "to_pandas") else pd.DataFrame(source)
     except (TypeError, ValueError) as error:
         raise InputError(f"The data cannot be made into a table: {error}") from None
-    account = Account()
-    return _table("data", tidy(plain_frame(frame, account), options, account), account)
+    log = ReadLog()
+    return _table("data", tidy(plain_frame(frame, log), options, log), log)
 
 
 def file_bytes(path: Path) -> bytes:
@@ -66,26 +66,26 @@ def read_bytes(
     progress: Progress = lambda fraction: None,
 ) -> Table:
     check_bytes(len(data))
-    account, layout = Account(), None
+    log, layout = ReadLog(), None
     data = _unpacked(data)
     if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
-        frame, layout = read_sheet(data, options, account)
+        frame, layout = read_sheet(data, options, log)
     elif data.startswith(b"PAR1") and not data[4:5].isalnum() and data[4:5] not in b",;\t _":
-        frame = read_parquet(data, account)
+        frame = read_parquet(data, log)
     else:
-        data = as_utf8(data, options.encoding, account)
+        data = as_utf8(data, options.encoding, log)
         if found := _JSON.match(data):
-            frame = read_json(data, found.start(1), account)
+            frame = read_json(data, found.start(1), log)
         else:
-            frame, layout = read_delimited(data, options, account, progress)
+            frame, layout = read_delimited(data, options, log, progress)
     del data
-    return _table(name, tidy(frame, options, account, layout.header if layout else None), account)
+    return _table(name, tidy(frame, options, log, layout.header if layout else None), log)
 
 
-def _table(name: str, frame: pd.DataFrame, account: Account) -> Table:
+def _table(name: str, frame: pd.DataFrame, log: ReadLog) -> Table:
     if frame.empty:
         raise InputError("The table has no rows of data. Export it again with its data.")
-    return Table(name, frame, account)
+    return Table(name, frame, log)
 
 
 def _unpacked(data: bytes) -> bytes:

@@ -9,7 +9,7 @@ import pyarrow as pa
 from regdash.data.dates import ISO
 from regdash.data.frames import plain_frame
 from regdash.data.limits import check_shape, check_unpacked_bytes
-from regdash.data.table import Account
+from regdash.data.table import ReadLog
 from regdash.errors import InputError
 
 _NO_TABLE = (
@@ -17,7 +17,7 @@ _NO_TABLE = (
 )
 
 
-def read_parquet(data: bytes, account: Account) -> pd.DataFrame:
+def read_parquet(data: bytes, log: ReadLog) -> pd.DataFrame:
     import pyarrow.parquet as pq
 
     try:
@@ -31,26 +31,26 @@ def read_parquet(data: bytes, account: Account) -> pd.DataFrame:
         frame = table.to_pandas(date_as_object=False)
     except (pa.ArrowException, OSError, KeyError, ValueError) as error:
         raise InputError(f"The Parquet file cannot be read ({error}). Export it again.") from None
-    account.assumptions.append("The file is Parquet.")
-    return plain_frame(frame, account)
+    log.assumptions.append("The file is Parquet.")
+    return plain_frame(frame, log)
 
 
-def read_json(data: bytes, start: int, account: Account) -> pd.DataFrame:
+def read_json(data: bytes, start: int, log: ReadLog) -> pd.DataFrame:
     """What comes before `start` is comment. Blank lines replace it, to keep the line numbers."""
     data = b"\n" * data.count(b"\n", 0, start) + data[start:].rstrip().removesuffix(b"```")
     try:
         document = json.loads(data)
     except json.JSONDecodeError as error:
         if error.msg == "Extra data":
-            return _read_json_lines(data, account)
+            return _read_json_lines(data, log)
         raise _invalid(error.lineno, error) from None
     except (RecursionError, ValueError):
         raise InputError(_NO_TABLE) from None
-    account.assumptions.append("The file is JSON.")
-    return plain_frame(_as_frame(document), account)
+    log.assumptions.append("The file is JSON.")
+    return plain_frame(_as_frame(document), log)
 
 
-def _read_json_lines(data: bytes, account: Account) -> pd.DataFrame:
+def _read_json_lines(data: bytes, log: ReadLog) -> pd.DataFrame:
     check_shape(data.count(b"\n"), 1)
     rows, numbers, decode = [], [], json.JSONDecoder().decode
     for number, line in enumerate(data.splitlines(), 1):
@@ -60,9 +60,9 @@ def _read_json_lines(data: bytes, account: Account) -> pd.DataFrame:
             except (RecursionError, ValueError) as error:
                 raise _invalid(number, error) from None
             numbers.append(number)
-    account.row_word = "line"
-    account.assumptions.append("The file is JSON Lines.")
-    return plain_frame(_as_frame(rows), account).set_axis(numbers)
+    log.row_word = "line"
+    log.assumptions.append("The file is JSON Lines.")
+    return plain_frame(_as_frame(rows), log).set_axis(numbers)
 
 
 def _invalid(line: int, error: Exception) -> InputError:

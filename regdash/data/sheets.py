@@ -14,32 +14,32 @@ from regdash.data.delimited import read_delimited
 from regdash.data.frames import cell_text, plain_column
 from regdash.data.layout import HEAD_ROWS, Head, Layout, find_layout
 from regdash.data.limits import MAX_SHEET_CELLS, check_shape
-from regdash.data.table import Account, ReadOptions
+from regdash.data.table import ReadLog, ReadOptions
 from regdash.errors import InputError
 from regdash.formatting import listed, quoted
 
 
-def read_sheet(data: bytes, options: ReadOptions, account: Account) -> tuple[pd.DataFrame, Layout]:
+def read_sheet(data: bytes, options: ReadOptions, log: ReadLog) -> tuple[pd.DataFrame, Layout]:
     try:
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
         worksheets = (s for s in book.sheets_metadata if s.typ == SheetTypeEnum.WorkSheet)
-        account.sheets = tuple(sheet.name for sheet in worksheets)
-        account.sheet, sheet = _chosen_sheet(book, account.sheets, options.sheet)
+        log.sheets = tuple(sheet.name for sheet in worksheets)
+        log.sheet, sheet = _chosen_sheet(book, log.sheets, options.sheet)
         rows = sheet.to_python(skip_empty_area=False)
     except CalamineError as error:
         raise InputError(
             f"The workbook cannot be opened ({error}). If it has a password, remove it; "
             "otherwise save it again as xlsx or CSV."
         ) from None
-    said = account.notes if len(account.sheets) > 1 else account.assumptions
-    said.append(f"The data come from the sheet {quoted(account.sheet)}.")
+    said = log.notes if len(log.sheets) > 1 else log.assumptions
+    said.append(f"The data come from the sheet {quoted(log.sheet)}.")
     if not rows:
-        raise InputError(f"The sheet {quoted(account.sheet)} is empty. Choose another sheet.")
+        raise InputError(f"The sheet {quoted(log.sheet)} is empty. Choose another sheet.")
     if len(rows[0]) == 1 and all(re.search("[,;\t|]", str(row[0])) for row in rows[-20:]):
-        account.notes.append("The sheet holds delimited text in one column, which is split.")
+        log.notes.append("The sheet holds delimited text in one column, which is split.")
         text = "\n".join(cell_text(row[0]) for row in rows)
-        return read_delimited(text.encode(), options, account, lambda fraction: None)
-    layout = find_layout(_head(rows[:HEAD_ROWS]), options.header, account)
+        return read_delimited(text.encode(), options, log, lambda fraction: None)
+    layout = find_layout(_head(rows[:HEAD_ROWS]), options.header, log)
     cells = np.array(rows[layout.start :], dtype=object).reshape(-1, len(rows[0]))
     cells[cells == ""] = None
     columns = {

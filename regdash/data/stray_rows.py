@@ -8,7 +8,7 @@ import pandas as pd
 
 from regdash.data.layout import COMMENT, RULE
 from regdash.data.numbers import MISSING_WORDS
-from regdash.data.table import Account
+from regdash.data.table import ReadLog
 from regdash.data.totals import total_rows
 from regdash.errors import InputError
 from regdash.metrics.pairs import Floats, Mask
@@ -17,9 +17,9 @@ _MISSING = frozenset(MISSING_WORDS)
 
 
 def stray_rows(
-    frame: pd.DataFrame, numbers: dict[str, Floats], header: list[str], account: Account
+    frame: pd.DataFrame, numbers: dict[str, Floats], header: list[str], log: ReadLog
 ) -> Mask:
-    """Mark the rows that are not data, and enter each in the account with its cause."""
+    """Mark the rows that are not data, and enter each in the log with its cause."""
     stray = np.zeros(len(frame), bool)
     numberless = np.ones(len(frame), bool)
     for values in numbers.values():
@@ -36,7 +36,7 @@ def stray_rows(
         worded = suspects[~empty[suspects]]
         for position, row in zip(worded, frame.iloc[worded].to_numpy(object), strict=True):
             cells = ["" if pd.isna(cell) else str(cell).strip() for cell in row]
-            _check_header_order(cells, header, f"{account.row_word} {frame.index[position]}")
+            _check_header_order(cells, header, f"{log.row_word} {frame.index[position]}")
             if cause := _cause(
                 cells, header, holds_numbers, position < data[0], position > data[-1]
             ):
@@ -46,8 +46,8 @@ def stray_rows(
                 and empty[position - 1]
                 and _is_a_header(cells, holds_numbers)
             ):
-                place = f"{account.row_word} {frame.index[position]}"
-                account.doubts.append(
+                place = f"{log.row_word} {frame.index[position]}"
+                log.doubts.append(
                     f"Another table seems to start on {place}, and is left out. If it holds more "
                     "of the same rows, remove its header."
                 )
@@ -58,10 +58,10 @@ def stray_rows(
                 break
         for cause, positions in causes.items():
             stray[positions] = True
-            account.leave_out(cause, frame.index[sorted(positions)])
-    totals = total_rows(frame, list(numbers.values()), numberless, account)
+            log.leave_out(cause, frame.index[sorted(positions)])
+    totals = total_rows(frame, list(numbers.values()), numberless, log)
     stray[totals] = True
-    account.leave_out("a total or other summary of the rows", frame.index[totals])
+    log.leave_out("a total or other summary of the rows", frame.index[totals])
     return stray
 
 

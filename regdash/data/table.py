@@ -1,4 +1,4 @@
-"""A table that has been read, with the account of how."""
+"""A table that has been read, with the log of how."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -67,7 +67,7 @@ class LeftOut:
 
 
 @dataclass
-class Account:
+class ReadLog:
     """Everything that the reader assumed, changed or left out. Each step adds to it."""
 
     row_word: str = "row"
@@ -113,7 +113,7 @@ class Table:
 
     name: str
     frame: pd.DataFrame
-    account: Account
+    log: ReadLog
 
     def __len__(self) -> int:
         return len(self.frame)
@@ -157,8 +157,8 @@ class Table:
     @remembered
     def as_written(self, name: str) -> "Table | None":
         """A column of dates as the source spells it, in a table of its own."""
-        cells = self.account.dates_as_written.get(name)
-        return None if cells is None else Table(self.name, cells.to_frame(name), Account())
+        cells = self.log.dates_as_written.get(name)
+        return None if cells is None else Table(self.name, cells.to_frame(name), ReadLog())
 
     def numbers(self, name: str) -> Floats:
         """A column as float64, with NaN wherever it holds no number."""
@@ -169,13 +169,13 @@ class Table:
 
     @remembered
     def _numbers_in_text(self, name: str) -> Floats:
-        return parse_numbers(self.frame[name].astype("str"), self.account.decimal).values
+        return parse_numbers(self.frame[name].astype("str"), self.log.decimal).values
 
     @remembered
     def codes(self, name: str) -> tuple[Integers, pd.Index]:
         """A column's distinct values, and for each row the position of its own (-1 if none)."""
         column = self.frame[name]
-        if len(odd := self.account.unreadable.get(name, ())):
+        if len(odd := self.log.unreadable.get(name, ())):
             column = column.astype(object).fillna(odd.astype(object))
         codes, values = pd.factorize(column)
         return codes.astype(np.int32), pd.Index(np.asarray(values))

@@ -5,7 +5,7 @@ import re
 
 from charset_normalizer import from_bytes
 
-from regdash.data.table import ENCODINGS, Account
+from regdash.data.table import ENCODINGS, ReadLog
 from regdash.errors import InputError
 
 # What spreadsheets and scripts save in. A table has too few words to choose among all there are.
@@ -27,7 +27,7 @@ _NOT_A_TABLE = (
 )
 
 
-def as_utf8(data: bytes, encoding: str | None, account: Account) -> bytes:
+def as_utf8(data: bytes, encoding: str | None, log: ReadLog) -> bytes:
     # Short chunks keep a header's few letters from being lost among the numbers. Those score as
     # "messy" text in any encoding, hence the lenient threshold.
     match = from_bytes(
@@ -49,7 +49,5 @@ def as_utf8(data: bytes, encoding: str | None, account: Account) -> bytes:
         raise InputError(_NOT_A_TABLE)
     if not (encoding or match.encoding.startswith("utf") or text == data):
         word = next(word for word, codec in ENCODINGS.items() if codec == match.encoding)
-        account.notes.append(
-            f"The text is read as {word}. If letters look wrong, set the encoding."
-        )
+        log.notes.append(f"The text is read as {word}. If letters look wrong, set the encoding.")
     return text

@@ -11,7 +11,7 @@ from regdash.data.date_columns import convert_dates
 from regdash.data.layout import UNNAMED
 from regdash.data.numbers import Numbers, matching, may_hold_numbers, parse_numbers
 from regdash.data.stray_rows import stray_rows
-from regdash.data.table import Account, ReadOptions, is_date, is_numeric, some_cells
+from regdash.data.table import ReadLog, ReadOptions, is_date, is_numeric, some_cells
 from regdash.data.time_parts import with_joined_time
 from regdash.formatting import quoted
 from regdash.metrics.pairs import Floats, Mask
@@ -21,7 +21,7 @@ CODE = r"0\d+|\d{16,}"
 
 
 def tidy(
-    frame: pd.DataFrame, options: ReadOptions, account: Account, header: list[str] | None = None
+    frame: pd.DataFrame, options: ReadOptions, log: ReadLog, header: list[str] | None = None
 ) -> pd.DataFrame:
     """Take columns of numbers, dates and text. `header` is None where rows cannot be stray."""
     frame = frame[
@@ -30,24 +30,24 @@ def tidy(
     text = [name for name, column in frame.items() if not (is_numeric(column) or is_date(column))]
     for name in text:
         frame[name] = _trimmed(_with_accounting_zeros(frame[name]))
-    parsed = _parse_numbers(frame, text, options, account)
+    parsed = _parse_numbers(frame, text, options, log)
 
     kept: Mask | slice = slice(None)
     if header is not None:
         numbers = {name: frame[name].to_numpy() for name in frame if is_numeric(frame[name])}
         numbers |= {name: found.values for name, found in parsed.items() if _share(found) >= 0.4}
-        if (stray := stray_rows(frame, numbers, header, account)).any():
+        if (stray := stray_rows(frame, numbers, header, log)).any():
             frame, kept = frame[~stray], ~stray
 
     for name, found in parsed.items():
         values, unreadable = found.values[kept], found.unreadable[kept]
         readable = np.count_nonzero(~np.isnan(values))
         if unreadable.sum() <= max(readable / 4, readable >= 2):
-            account.unreadable[name] = frame[name][unreadable].astype("str")
-            frame[name] = _with_percent(name, values, found.percent[kept], frame, account)
-            _note_oddities(name, found, account)
-    convert_dates(frame, options.date_order, account)
-    return with_joined_time(frame, account)
+            log.unreadable[name] = frame[name][unreadable].astype("str")
+            frame[name] = _with_percent(name, values, found.percent[kept], frame, log)
+            _note_oddities(name, found, log)
+    convert_dates(frame, options.date_order, log)
+    return with_joined_time(frame, log)
 
 
 def _with_accounting_zeros(column: pd.Series) -> pd.Series:
@@ -90,40 +90,40 @@ def _share(found: Numbers) -> float:
 
 
 def _parse_numbers(
-    frame: pd.DataFrame, text: list[str], options: ReadOptions, account: Account
+    frame: pd.DataFrame, text: list[str], options: ReadOptions, log: ReadLog
 ) -> dict[str, Numbers]:
     """Read each column by its own evidence, then settle the open ones from the rest."""
 
     def parse(name: str, decimal: str | None) -> Numbers:
         return parse_numbers(frame[name], decimal, forced=bool(options.decimal))
 
-    account.decimal = options.decimal or account.decimal
+    log.decimal = options.decimal or log.decimal
     parsed = {}
     for name in text:
         cells = some_cells(frame[name])
         if may_hold_numbers(cells) and not matching(cells, CODE).any():
-            found = parse(name, account.decimal)
+            found = parse(name, log.decimal)
             if _share(found) > 0:
                 parsed[name] = found
-    tried = account.decimal or "."
+    tried = log.decimal or "."
     shown = {found.shown_decimal for found in parsed.values() if _share(found) > 0.5} - {None}
-    if account.decimal is None and len(shown) == 1:
-        account.decimal = shown.pop()
+    if log.decimal is None and len(shown) == 1:
+        log.decimal = shown.pop()
     undecided = {
         name: found for name, found in parsed.items() if found.two_ways and _share(found) > 0.5
     }
-    if undecided and account.decimal is None:
-        account.decimal = _likelier_decimal(frame, undecided, account)
-    if account.decimal not in (None, tried):
-        parsed |= {name: parse(name, account.decimal) for name in undecided}
-    if account.decimal:
-        account.assumptions.append(
-            f"The decimal mark is a {'point' if account.decimal == '.' else 'comma'}."
+    if undecided and log.decimal is None:
+        log.decimal = _likelier_decimal(frame, undecided, log)
+    if log.decimal not in (None, tried):
+        parsed |= {name: parse(name, log.decimal) for name in undecided}
+    if log.decimal:
+        log.assumptions.append(
+            f"The decimal mark is a {'point' if log.decimal == '.' else 'comma'}."
         )
     return parsed
 
 
-def _likelier_decimal(frame: pd.DataFrame, undecided: dict[str, Numbers], account: Account) -> str:
+def _likelier_decimal(frame: pd.DataFrame, undecided: dict[str, Numbers], log: ReadLog) -> str:
     """Choose where every marked number has three digits after its one mark, as 1,234 has."""
     name, found = next(iter(undecided.items()))
     example = found.two_ways or ""
@@ -131,11 +131,11 @@ def _likelier_decimal(frame: pd.DataFrame, undecided: dict[str, Numbers], accoun
     # Bare hundreds beside such numbers show that the mark groups thousands: 980, then 1,043.
     if any(matching(frame[column], r"\D*[1-9]\d\d\D*").any() for column in undecided):
         return other
-    if mark == "." and account.separator not in (";", "\t"):
+    if mark == "." and log.separator not in (";", "\t"):
         return "."
-    decimal = "," if account.separator == ";" else "."
+    decimal = "," if log.separator == ";" else "."
     meant = example.replace(mark, "." if decimal == mark else "")
-    account.doubts.append(
+    log.doubts.append(
         f"{quoted(example)} in {quoted(name)} could have a decimal mark or a thousands mark. It is "
         f"read as {meant}. If that is wrong, set the decimal mark to "
         f"{'point' if decimal == ',' else 'comma'}."
@@ -144,7 +144,7 @@ def _likelier_decimal(frame: pd.DataFrame, undecided: dict[str, Numbers], accoun
 
 
 def _with_percent(
-    name: str, values: Floats, marked: Mask, frame: pd.DataFrame, account: Account
+    name: str, values: Floats, marked: Mask, frame: pd.DataFrame, log: ReadLog
 ) -> Floats:
     """Read 12% as 0.12, as a spreadsheet does, unless the file counts in percent elsewhere."""
     if not marked.any():
@@ -158,7 +158,7 @@ def _with_percent(
         as_written = np.median(np.abs(bare)) > np.median(np.abs(values[marked])) / 10
     else:
         as_written = bool(re.search("(?i)%|pct|percent", name))
-    account.notes.append(f"In {quoted(name)}, 12% is read as {12 if as_written else 0.12}.")
+    log.notes.append(f"In {quoted(name)}, 12% is read as {12 if as_written else 0.12}.")
     return values if as_written else np.where(marked, values / 100, values)
 
 
@@ -169,10 +169,10 @@ def _tracks(percents: pd.Series, other: pd.Series) -> bool:
     return any((percents - other * factor).abs().median() < spread / 2 for factor in (1, 100))
 
 
-def _note_oddities(name: str, found: Numbers, account: Account) -> None:
+def _note_oddities(name: str, found: Numbers, log: ReadLog) -> None:
     if found.unit:
-        account.notes.append(f"{quoted(name)} is read without its unit, {quoted(found.unit)}.")
+        log.notes.append(f"{quoted(name)} is read without its unit, {quoted(found.unit)}.")
     if found.mixed_marks:
-        account.doubts.append(
+        log.doubts.append(
             f"{quoted(name)} mixes decimal points with decimal commas. Both are read as decimals."
         )

@@ -10,7 +10,7 @@ from regdash.data.dates import spread
 from regdash.data.days import month_number, plain_day, read_days
 from regdash.data.names import NOT_THE_TIME
 from regdash.data.numbers import matching
-from regdash.data.table import Account, is_date, is_numeric, some_cells
+from regdash.data.table import ReadLog, is_date, is_numeric, some_cells
 from regdash.formatting import listed, quoted
 
 JOINER = " + "
@@ -25,7 +25,7 @@ _PARTS = {
 }
 
 
-def with_joined_time(frame: pd.DataFrame, account: Account) -> pd.DataFrame:
+def with_joined_time(frame: pd.DataFrame, log: ReadLog) -> pd.DataFrame:
     found = {
         part: name
         for name in reversed(frame.columns)
@@ -40,13 +40,16 @@ def with_joined_time(frame: pd.DataFrame, account: Account) -> pd.DataFrame:
         return frame
     if "clock" in found and (dated or found.get("day") in used):
         clock_parts, clocks = _clocks(frame, found)
-        if clocks is not None and not (times - times.astype("M8[D]") > np.timedelta64(0)).any():
+        if (
+            clocks is not None
+            and not (times - times.astype("M8[D]") > np.timedelta64(0, "s")).any()
+        ):
             used, times = used + clock_parts, times + clocks
     name = JOINER.join(used)
     if name in frame or np.isnat(times).mean() > 0.2:
         return frame
     frame[name] = times
-    account.assumptions.append(f"{listed(map(quoted, used))} are joined into {quoted(name)}.")
+    log.assumptions.append(f"{listed(map(quoted, used))} are joined into {quoted(name)}.")
     return frame
 
 

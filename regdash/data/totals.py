@@ -5,7 +5,7 @@ import pandas as pd
 
 from regdash.data.cell_bytes import CellBytes
 from regdash.data.numbers import matching
-from regdash.data.table import Account
+from regdash.data.table import ReadLog
 from regdash.formatting import places
 from regdash.metrics.pairs import Floats, Mask
 
@@ -26,7 +26,7 @@ _MOST_SUMMARIES = 20_000
 
 
 def total_rows(
-    frame: pd.DataFrame, numbers: list[Floats], numberless: Mask, account: Account
+    frame: pd.DataFrame, numbers: list[Floats], numberless: Mask, log: ReadLog
 ) -> list[int]:
     if not numbers or len(frame) < 3:
         return []
@@ -55,8 +55,8 @@ def total_rows(
         return []
     last_ordinary = len(frame) - 1 - int(np.argmax(ordinary[::-1]))
     if unproven := [row for row in candidates if row > last_ordinary and row not in totals]:
-        account.doubts.append(
-            f"The label on {places(account.row_word, frame.index[unproven])} suggests a summary, "
+        log.doubts.append(
+            f"The label on {places(log.row_word, frame.index[unproven])} suggests a summary, "
             "but the numbers do not match one, so it counts as data. If it is not, set it aside."
         )
     return totals

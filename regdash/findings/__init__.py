@@ -1,7 +1,7 @@
 """Checks that turn statistics into sentences."""
 
 from regdash.findings.diagnosis import diagnose
-from regdash.findings.finding import CHECKS, Case, Finding
+from regdash.findings.finding import CHECKS, CheckInput, Finding
 from regdash.findings.verdict import verdict
 
-__all__ = ["CHECKS", "Case", "Finding", "diagnose", "verdict"]
+__all__ = ["CHECKS", "CheckInput", "Finding", "diagnose", "verdict"]

@@ -56,7 +56,7 @@ class Finding:
 
 
 @dataclass(frozen=True, eq=False)
-class Case:
+class CheckInput:
     """The rows under examination."""
 
     sample: Sample
@@ -83,7 +83,7 @@ class Case:
     def where(self, rows: Integers) -> str:
         return places(self.row_word, self.numbers(rows), most=6)
 
-    def without(self, rows: Integers) -> "Case":
+    def without(self, rows: Integers) -> "CheckInput":
         kept, numbers = np.delete(np.arange(len(self.sample)), rows), self.numbers
         return replace(
             self,

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from regdash.data.conditions import label_of
-from regdash.findings.finding import ALPHA, MIN_SHARE, Case, Finding, direction
+from regdash.findings.finding import ALPHA, MIN_SHARE, CheckInput, Finding, direction
 from regdash.formatting import brief, counted, percent
 from regdash.metrics.pairs import Floats, Pairs
 from regdash.stats.drift import PERIODS, Change, strongest_change
@@ -15,18 +15,18 @@ MIN_AUTOCORRELATION = 0.2
 MIN_GROWTH = 1.4
 
 
-def untimed(case: Case) -> str | None:
+def untimed(scored: CheckInput) -> str | None:
     """Why the checks over time cannot run, if they cannot."""
-    if case.timeline is None:
+    if scored.timeline is None:
         return "It takes a time column."
-    periods = totals_by_code(case.timeline.periods(PERIODS), PERIODS)[0]
-    if np.count_nonzero(periods) < MIN_PERIODS or len(case.sample) < 20:
+    periods = totals_by_code(scored.timeline.periods(PERIODS), PERIODS)[0]
+    if np.count_nonzero(periods) < MIN_PERIODS or len(scored.sample) < 20:
         return f"It takes 20 rows at {MIN_PERIODS} or more times."
     return None
 
 
-def lagging(case: Case, timeline: Timeline) -> Finding:
-    pairs = case.pairs
+def lagging(scored: CheckInput, timeline: Timeline) -> Finding:
+    pairs = scored.pairs
     previous = timeline.previous_actual(pairs)
     if previous is None or (skill := skill_against(pairs, previous)) is None:
         return Finding(
@@ -53,9 +53,9 @@ def lagging(case: Case, timeline: Timeline) -> Finding:
     )
 
 
-def drift(case: Case, timeline: Timeline, residual: Floats) -> tuple[Finding, Floats]:
+def drift(scored: CheckInput, timeline: Timeline, residual: Floats) -> tuple[Finding, Floats]:
     """Takes residuals in units of the RMSE, and also returns them less any drifting bias."""
-    rmse, weight = case.calibration.rmse, case.pairs.relative_weight
+    rmse, weight = scored.calibration.rmse, scored.pairs.relative_weight
     periods = timeline.periods(PERIODS)
     used = np.flatnonzero(totals_by_code(periods, PERIODS)[0])
 
@@ -65,7 +65,7 @@ def drift(case: Case, timeline: Timeline, residual: Floats) -> tuple[Finding, Fl
 
     def in_step_with_values(growth: Change) -> bool:
         """Whether errors merely keep their size relative to values that grow or shrink."""
-        predicted = case.pairs.predicted
+        predicted = scored.pairs.predicted
         if predicted.min() <= 0:
             return False
         relative = change_in(np.abs(residual) / (predicted / predicted.max()).clip(1e-9))

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from regdash.findings.finding import ALPHA, MIN_SHARE, Case, Finding, direction
+from regdash.findings.finding import ALPHA, MIN_SHARE, CheckInput, Finding, direction
 from regdash.formatting import brief, number, percent
 from regdash.metrics import METRICS
 from regdash.stats.calibration import BOW, OFFSET, SLOPE, WAVE
@@ -15,8 +15,8 @@ MIN_SPREAD_RATIO = 1.5
 MAX_USELESS_R2 = 0.05
 
 
-def _is_real(case: Case, term: int, alpha: float = ALPHA) -> bool:
-    fit = case.calibration
+def _is_real(scored: CheckInput, term: int, alpha: float = ALPHA) -> bool:
+    fit = scored.calibration
     return (
         term < fit.size
         and fit.shares[term] >= MIN_SHARE / 2
@@ -24,18 +24,18 @@ def _is_real(case: Case, term: int, alpha: float = ALPHA) -> bool:
     )
 
 
-def _gain(case: Case, size: int, action: str = "Correcting that") -> str:
-    gain = case.calibration.gain(size)
+def _gain(scored: CheckInput, size: int, action: str = "Correcting that") -> str:
+    gain = scored.calibration.gain(size)
     return f" {action} would cut RMSE by {percent(gain)}." if gain >= 0.005 else ""
 
 
-def bias(case: Case) -> Finding:
-    if case.fitted:
+def bias(scored: CheckInput) -> Finding:
+    if scored.fitted:
         return Finding("bias", "not_checked", "A least-squares fit has no bias on its own rows.")
-    fit = case.calibration
+    fit = scored.calibration
     value, margin = fit.coefficients[OFFSET] * fit.rmse, fit.errors[OFFSET].margin() * fit.rmse
     interval = f"{brief(value - margin)} to {brief(value + margin)}"
-    if fit.shares[OFFSET] < MIN_SHARE or not _is_real(case, OFFSET):
+    if fit.shares[OFFSET] < MIN_SHARE or not _is_real(scored, OFFSET):
         return Finding(
             "bias", "ok", f"No bias that is both clear and large (mean error {interval})."
         )
@@ -43,7 +43,7 @@ def bias(case: Case) -> Finding:
     return Finding(
         "bias",
         "problem",
-        f"Predictions {size}.{_gain(case, 1)}",
+        f"Predictions {size}.{_gain(scored, 1)}",
         f"The mean of actual minus predicted is {brief(value)} (95% interval {interval}), which "
         f"makes {percent(fit.shares[OFFSET])} of the MSE.",
         "Look for a shift between the training data and these rows, or correct the intercept.",
@@ -53,9 +53,9 @@ def bias(case: Case) -> Finding:
     )
 
 
-def slope(case: Case) -> Finding:
-    fit = case.calibration
-    if case.fitted:
+def slope(scored: CheckInput) -> Finding:
+    fit = scored.calibration
+    if scored.fitted:
         return Finding(
             "slope", "not_checked", "A least-squares fit has a slope of 1 on its own rows."
         )
@@ -64,7 +64,7 @@ def slope(case: Case) -> Finding:
     margin = fit.errors[SLOPE].margin() * fit.rmse / fit.spread
     digits = max(3, 3 - int(np.log10(np.clip(abs(fit.slope - 1), 1e-8, 1))))
     value, low, high = (number(fit.slope + side * margin, digits, trim=True) for side in (0, -1, 1))
-    if fit.shares[SLOPE] < MIN_SHARE or not _is_real(case, SLOPE):
+    if fit.shares[SLOPE] < MIN_SHARE or not _is_real(scored, SLOPE):
         return Finding(
             "slope", "ok", f"Predictions are neither timid nor extreme (slope {low} to {high})."
         )
@@ -75,7 +75,7 @@ def slope(case: Case) -> Finding:
         "slope",
         "problem",
         f"Predictions are {kind}: when they rise by 1, the actual {moves}."
-        + _gain(case, 2, "Rescaling them"),
+        + _gain(scored, 2, "Rescaling them"),
         f"The slope of actual on predicted should be 1; its 95% interval is {low} to {high}. "
         f"It makes {percent(fit.shares[SLOPE])} of the MSE.",
         "Regularise less, or rescale the predictions on held-out data."
@@ -93,17 +93,17 @@ def slope(case: Case) -> Finding:
     )
 
 
-def curvature(case: Case) -> Finding:
-    fit = case.calibration
+def curvature(scored: CheckInput) -> Finding:
+    fit = scored.calibration
     if fit.size <= BOW:
         return Finding(
             "curvature", "not_checked", "There are too few distinct predictions to show a curve."
         )
     share = float(fit.shares[BOW:].sum())
-    real = [term for term in (BOW, WAVE) if _is_real(case, term, ALPHA / 2)]
+    real = [term for term in (BOW, WAVE) if _is_real(scored, term, ALPHA / 2)]
     if share < MIN_SHARE or not real:
         return Finding("curvature", "ok", "Errors trace no curve across the predictions.")
-    predicted = case.pairs.predicted
+    predicted = scored.pairs.predicted
     places = np.quantile(
         predicted[spread_over(len(predicted), 20_000)], np.linspace(0.025, 0.975, 39)
     )
@@ -118,7 +118,7 @@ def curvature(case: Case) -> Finding:
         "curvature",
         "problem",
         f"The model misses a curve: predictions run {ends[0]} but "
-        f"{ends[1]}.{_gain(case, 4, 'Straightening that')}",
+        f"{ends[1]}.{_gain(scored, 4, 'Straightening that')}",
         f"The residuals trace {'a bow' if bowed else 'an S-shape'} that makes {percent(share)} of "
         "the MSE, beyond any bias or slope.",
         "Add a non-linear term, transform the target, or use a more flexible model.",
@@ -128,14 +128,15 @@ def curvature(case: Case) -> Finding:
     )
 
 
-def uneven_spread(case: Case) -> Finding:
-    if len(case.sample) < 30 or case.calibration.size <= SLOPE:
+def uneven_spread(scored: CheckInput) -> Finding:
+    if len(scored.sample) < 30 or scored.calibration.size <= SLOPE:
         return Finding("uneven_spread", "not_checked", "It takes 30 rows with varied predictions.")
-    sample = case.sample.thinned(100_000)
+    sample = scored.sample.thinned(100_000)
     pairs = sample.pairs
     # A trend in the errors would pass for spread, so it is taken out first.
     left = (
-        np.abs(pairs.residual - case.calibration.pattern(pairs.predicted)) / case.calibration.rmse
+        np.abs(pairs.residual - scored.calibration.pattern(pairs.predicted))
+        / scored.calibration.rmse
     )
     thirds = bin_codes(pairs.predicted, equal_count_edges(pairs.predicted, 3))
     sizes = [
@@ -149,7 +150,7 @@ def uneven_spread(case: Case) -> Finding:
     even = Finding(
         "uneven_spread", "ok", "Errors are about as large for low as for high predictions."
     )
-    if sizes[wild] <= max(MIN_SPREAD_RATIO * sizes[calm], 1e-6) or sample.sampling.obstacle:
+    if sizes[wild] <= max(MIN_SPREAD_RATIO * sizes[calm], 1e-6) or sample.sampling.why_no_interval:
         return even
     contrast = sum(
         sign * (thirds == code) / pairs.average(thirds == code) * (left - sizes[code])
@@ -159,7 +160,7 @@ def uneven_spread(case: Case) -> Finding:
     if error.p_value(sizes[wild] - sizes[calm]) >= ALPHA:
         return even
     level = ("low", "middling", "high") if len(sizes) == 3 else ("low", "high")
-    wide, narrow = (brief(sizes[code] * case.calibration.rmse) for code in (wild, calm))
+    wide, narrow = (brief(sizes[code] * scored.calibration.rmse) for code in (wild, calm))
     return Finding(
         "uneven_spread",
         "note",
@@ -174,15 +175,15 @@ def uneven_spread(case: Case) -> Finding:
     )
 
 
-def baseline(case: Case) -> Finding:
-    r2, rmse = case.score("r2"), case.score("rmse") or 0
+def baseline(scored: CheckInput) -> Finding:
+    r2, rmse = scored.score("r2"), scored.score("rmse") or 0
     if r2 is None:
         return Finding("baseline", "not_checked", "R² is too far below 0 to compute.")
     shown = METRICS["r2"].show(r2, 2)
     beats = Finding("baseline", "ok", f"The model beats predicting the mean (R² {shown}).")
     if r2 > 0.5:
         return beats
-    strict, usual = (estimate(case.sample, ["r2"], alpha)["r2"] for alpha in (2 * ALPHA, 0.05))
+    strict, usual = (estimate(scored.sample, ["r2"], alpha)["r2"] for alpha in (2 * ALPHA, 0.05))
     if r2 > 0 and (usual.low is None or usual.low > 0) and not (strict.high or 1) < MAX_USELESS_R2:
         return beats
     sure = strict.high is not None and strict.high < MAX_USELESS_R2 and not (strict.low or 0) > 0.01

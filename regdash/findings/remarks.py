@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from regdash.findings.finding import Case, Finding, direction
+from regdash.findings.finding import CheckInput, Finding, direction
 from regdash.formatting import brief, counted, percent
 from regdash.metrics import METRICS
 from regdash.metrics.formulas import Estimate
@@ -44,8 +44,8 @@ def weak_segment(segments: list[WeakSegment] | None) -> Finding:
     )
 
 
-def remarks(case: Case) -> Iterator[Finding]:
-    pairs, r2 = case.pairs, case.score("r2")
+def remarks(scored: CheckInput) -> Iterator[Finding]:
+    pairs, r2 = scored.pairs, scored.score("r2")
     if len(pairs) > 2 and pairs.predicted_range[0] == pairs.predicted_range[1]:
         yield Finding(
             "constant_predictions",
@@ -54,7 +54,7 @@ def remarks(case: Case) -> Iterator[Finding]:
             advice="Check the predicted column, and that the model was trained.",
             share=0.5,
         )
-    if len(pairs) > 2 and (exact := _exactness(case, r2)):
+    if len(pairs) > 2 and (exact := _exactness(scored, r2)):
         yield Finding(
             "exact_predictions",
             "note",
@@ -63,7 +63,7 @@ def remarks(case: Case) -> Iterator[Finding]:
             "are not the training rows.",
             share=0.5,
         )
-    mape, wape = case.score("mape"), case.score("wape")
+    mape, wape = scored.score("mape"), scored.score("wape")
     if mape is not None and wape is not None and len(pairs) > 2:
         zeros = len(pairs) - np.count_nonzero(pairs.actual)
         negative = np.count_nonzero(pairs.actual < 0) / len(pairs)
@@ -86,8 +86,8 @@ def remarks(case: Case) -> Iterator[Finding]:
         )
 
 
-def _exactness(case: Case, r2: float | None) -> str | None:
-    pairs = case.pairs
+def _exactness(scored: CheckInput, r2: float | None) -> str | None:
+    pairs = scored.pairs
     hits = len(pairs) - np.count_nonzero(pairs.residual)
     if hits == len(pairs):
         return "Every prediction equals its actual value exactly."
@@ -99,7 +99,7 @@ def _exactness(case: Case, r2: float | None) -> str | None:
         if (
             len(np.unique(values)) > 0.8 * len(values)
             and (values % 1 != 0).mean() > 0.8
-            and (case.score("mae") or 0) > 20 * np.diff(np.unique(values)).min()
+            and (scored.score("mae") or 0) > 20 * np.diff(np.unique(values)).min()
         ):
             return (
                 f"{percent(hits / len(pairs))} of the predictions equal their actual value exactly."

@@ -6,7 +6,7 @@ from functools import partial
 
 import numpy as np
 
-from regdash.findings.finding import Case, Finding
+from regdash.findings.finding import CheckInput, Finding
 from regdash.formatting import brief
 from regdash.metrics.functions import rmse_of, score
 from regdash.metrics.pairs import Floats, Pairs
@@ -89,14 +89,14 @@ def _mending(pairs: Pairs) -> Iterator[tuple[_Conversion, float]]:
             yield conversion, after
 
 
-def scale_mismatch(case: Case) -> Finding:
+def scale_mismatch(scored: CheckInput) -> Finding:
     fine = Finding("scale_mismatch", "ok", "Actual and predicted values are on the same scale.")
-    r2 = case.score("r2")
-    if r2 is None and case.score("correlation") is None:
+    r2 = scored.score("r2")
+    if r2 is None and scored.score("correlation") is None:
         return Finding("scale_mismatch", "not_checked", "The actual values do not vary.")
-    if (r2 is not None and r2 > 0.3) or case.fitted:
+    if (r2 is not None and r2 > 0.3) or scored.fitted:
         return fine
-    pairs = case.sample.thinned(20_000).pairs
+    pairs = scored.sample.thinned(20_000).pairs
     with np.errstate(all="ignore"):
         candidates = list(_mending(pairs))
     if not candidates:
@@ -109,9 +109,9 @@ def scale_mismatch(case: Case) -> Finding:
         "scale_mismatch",
         "problem",
         f"The predictions {best.what}. Converted, their RMSE would be about {brief(after)}, "
-        f"not {brief(rmse_of(case.pairs))}.",
+        f"not {brief(rmse_of(scored.pairs))}.",
         "Actual values run from {} to {}, predictions from {} to {}.".format(
-            *map(brief, (*case.pairs.actual_range, *case.pairs.predicted_range))
+            *map(brief, (*scored.pairs.actual_range, *scored.pairs.predicted_range))
         ),
         f"{best.fix}, then score them again.",
         chart="predicted_vs_actual",

@@ -4,7 +4,7 @@ import re
 
 import numpy as np
 
-from regdash.findings.finding import ALPHA, Case, Finding
+from regdash.findings.finding import ALPHA, CheckInput, Finding
 from regdash.formatting import brief, counted, exact, listed, percent
 from regdash.metrics.functions import rmse_of
 from regdash.metrics.pairs import Floats, Integers
@@ -51,12 +51,12 @@ def _codes_in(values: Floats, other: Floats | None, zero_counts: bool = False) -
     return codes
 
 
-def placeholders(case: Case) -> Finding:
-    pairs = case.pairs
+def placeholders(scored: CheckInput) -> Finding:
+    pairs = scored.pairs
     columns = [
         ("actual value", pairs.actual, _codes_in(pairs.actual, pairs.predicted)),
         ("prediction", pairs.predicted, _codes_in(pairs.predicted, pairs.actual, zero_counts=True)),
-        *((f"value of {name}", x, _codes_in(x, None)) for name, x in case.predictors.items()),
+        *((f"value of {name}", x, _codes_in(x, None)) for name, x in scored.predictors.items()),
     ]
     if not (columns := [column for column in columns if column[2]]):
         return Finding("placeholders", "ok", "No value looks like a code for missing data.")
@@ -67,7 +67,7 @@ def placeholders(case: Case) -> Finding:
     one = len(rows) == 1
     effect = (
         ""
-        if marked.all() or case.fitted
+        if marked.all() or scored.fitted
         else (
             f" Without {'it' if one else 'them'} RMSE is "
             f"{brief(rmse_of(pairs.take(~marked)))}, not "
@@ -79,18 +79,18 @@ def placeholders(case: Case) -> Finding:
         "problem",
         f"{counted(len(rows))} {'holds' if one else 'hold'} {codes}, which looks like a code for "
         f"missing data.{effect}",
-        f"It stands far from every other {side} ({case.where(rows)}).",
+        f"It stands far from every other {side} ({scored.where(rows)}).",
         "Set these rows aside, or blank the codes in the source.",
         chart="predicted_vs_actual",
         summary=f"{counted(len(rows))} {'holds' if one else 'hold'} the missing-value code {codes}",
         share=1,
-        rows=case.numbers(rows),
+        rows=scored.numbers(rows),
     )
 
 
-def outliers(case: Case) -> tuple[Finding, Integers]:
+def outliers(scored: CheckInput) -> tuple[Finding, Integers]:
     """Also returns the outliers' positions, so that the other checks can do without them."""
-    pairs, none = case.pairs, np.empty(0, np.intp)
+    pairs, none = scored.pairs, np.empty(0, np.intp)
     rows = standing_apart(pairs, ALPHA)
     share = float(error_shares(pairs, rows).sum())
     apart = share >= max(MIN_OUTLIER_SHARE, 4 * len(rows) / len(pairs))
@@ -111,12 +111,12 @@ def outliers(case: Case) -> tuple[Finding, Integers]:
         f"{size}; without {'it' if one else 'them'} RMSE is {brief(rmse_of(rest))}, not "
         f"{brief(rmse_of(pairs))}.",
         f"{'It misses by' if one else 'They miss by at least'} {brief(misses.min())}, against an "
-        f"average of {brief(rest.average(np.abs(rest.residual)))} elsewhere ({case.where(rows)})."
+        f"average of {brief(rest.average(np.abs(rest.residual)))} elsewhere ({scored.where(rows)})."
         + ("" if apart else " That is in line with the long tail of the other errors."),
         "Check these rows for mistakes in the data. If they are real, report MAE beside RMSE.",
         chart="residuals",
         summary=size,
         share=share,
-        rows=case.numbers(rows),
+        rows=scored.numbers(rows),
     )
     return finding, rows if apart else none

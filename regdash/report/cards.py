@@ -8,7 +8,7 @@ from regdash.findings.finding import direction
 from regdash.formatting import counted, listed, percent, places, quoted
 from regdash.metrics import METRICS, Metric
 from regdash.metrics.formulas import Estimate
-from regdash.stats.comparison import Comparison
+from regdash.stats.comparison import PairedTest
 from regdash.stats.intervals import DOMINATED
 from regdash.stats.sampling import MIN_ROWS
 
@@ -117,7 +117,7 @@ def restrictions(analysis: Analysis) -> list[str]:
     if settings.filter:
         said.append(f"Only rows where {label_for(settings.filter)}.")
     if settings.set_aside:
-        where = places(analysis.table.account.row_word, settings.set_aside, most=5)
+        where = places(analysis.table.log.row_word, settings.set_aside, most=5)
         said.append(f"{counted(len(settings.set_aside))} set aside ({where}).")
     return said
 
@@ -133,7 +133,7 @@ def interval_method(model: ModelAnalysis) -> str:
     )
 
 
-def comparison_verdict(pair: Comparison) -> str:
+def comparison_verdict(pair: PairedTest) -> str:
     label, metric = METRICS[pair.metric].label, METRICS[pair.metric]
     if pair.difference is None:
         return f"{quoted(pair.a)} and {quoted(pair.b)} share no rows, so they cannot be compared."

@@ -24,7 +24,7 @@ def as_json(analysis: Analysis) -> str:
 
 def as_dict(analysis: Analysis) -> Json:
     analysis.compute_ahead()
-    settings, account = analysis.settings, analysis.table.account
+    settings, log = analysis.settings, analysis.table.log
     return _plain(
         {
             "actual": settings.actual,
@@ -36,10 +36,10 @@ def as_dict(analysis: Analysis) -> Json:
             "filter": [condition.label for condition in settings.filter],
             "set_aside": settings.set_aside,
             "reading": {
-                "row_numbers": account.row_word,
+                "row_numbers": log.row_word,
                 "assumptions": tables.assumptions(analysis),
                 "doubts": analysis.doubts,
-                "left_out": list(map(_left_out, account.left_out)),
+                "left_out": list(map(_left_out, log.left_out)),
             },
             "models": [_model(analysis, model) for model in analysis.models],
             "leaderboard": _leaderboard(analysis),

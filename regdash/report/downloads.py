@@ -74,7 +74,7 @@ def metrics_csv(analysis: Analysis) -> bytes:
 def rows_csv(model: ModelAnalysis) -> bytes:
     """The rows that the model is scored on, with their residuals."""
     listing = model.residuals.listing(np.arange(len(model)))
-    for name, odd in model.rows.table.account.unreadable.items():
+    for name, odd in model.rows.table.log.unreadable.items():
         if len(odd := odd[odd.index.isin(listing.iloc[:, 0])]):
             written = listing.iloc[:, 0].map(odd)
             listing.insert(
@@ -89,13 +89,11 @@ def left_out_csv(analysis: Analysis) -> bytes:
 
 def left_out(analysis: Analysis, most: int | None = None) -> pd.DataFrame:
     """Each row that was left out, with its cause; with `most`, that many for each cause."""
-    account = analysis.table.account
-    parts = [("all", part) for part in account.left_out]
+    log = analysis.table.log
+    parts = [("all", part) for part in log.left_out]
     parts += [(data.name, part) for data in analysis.datasets for part in data.left_out]
     frames = [
-        pd.DataFrame({account.row_word: part.numbers[:most], "cause": part.reason, "model": name})
+        pd.DataFrame({log.row_word: part.numbers[:most], "cause": part.reason, "model": name})
         for name, part in parts
     ]
-    return (
-        pd.concat(frames).sort_values(account.row_word, kind="stable") if frames else pd.DataFrame()
-    )
+    return pd.concat(frames).sort_values(log.row_word, kind="stable") if frames else pd.DataFrame()

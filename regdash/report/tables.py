@@ -223,7 +223,7 @@ def coverage(model: ModelAnalysis) -> Rows:
 
 def assumptions(analysis: Analysis) -> list[str]:
     """The routine facts of the reading, then each column's role and whether it was guessed."""
-    settings, said = analysis.settings, list(analysis.table.account.assumptions)
+    settings, said = analysis.settings, list(analysis.table.log.assumptions)
     for role in ("actual", "predicted", "fit", *OPTIONAL_ROLES, "series"):
         if names := getattr(settings, role):
             columns = listed(map(quoted, [names] if isinstance(names, str) else names), most=12)

@@ -38,8 +38,8 @@ def as_text(analysis: Analysis) -> str:
         parts += map(_wrapped, sections.top_two(analysis))
     for model in analysis.models:
         parts += _model(analysis, model)
-    account = [*tables.assumptions(analysis), *analysis.notes]
-    parts.append("\n".join(["How this file was read", *(f"- {said}" for said in account)]))
+    log = [*tables.assumptions(analysis), *analysis.notes]
+    parts.append("\n".join(["How this file was read", *(f"- {said}" for said in log)]))
     return printable("\n\n".join(filter(None, parts))) + "\n"
 
 

@@ -19,14 +19,14 @@ RANKED = ("rmse", "mae", "r2", "bias")
 
 
 @dataclass(frozen=True, eq=False)
-class Entrant:
+class ModelSample:
     name: str
     sample: Sample
     observations: Integers
 
 
 @dataclass(frozen=True)
-class Comparison:
+class PairedTest:
     a: str
     b: str
     metric: str
@@ -52,39 +52,37 @@ class Leaderboard:
     """Models that share too few rows with the rest, and how many they share."""
 
 
-def _same_rows(entrants: list[Entrant]) -> bool:
-    return all(
-        np.array_equal(other.observations, entrants[0].observations) for other in entrants[1:]
-    )
+def _same_rows(models: list[ModelSample]) -> bool:
+    return all(np.array_equal(other.observations, models[0].observations) for other in models[1:])
 
 
-def shared_rows(entrants: list[Entrant]) -> list[Integers]:
-    """For each entrant, its rows for the observations that all have, in one order."""
-    if _same_rows(entrants):
-        return [np.arange(len(entrant.sample)) for entrant in entrants]
-    size = max(int(entrant.observations.max()) for entrant in entrants) + 1
-    places = np.full((len(entrants), size), -1, np.int32)
-    for place, entrant in zip(places, entrants, strict=True):
-        place[entrant.observations] = np.arange(len(entrant.observations))
+def shared_rows(models: list[ModelSample]) -> list[Integers]:
+    """For each model, its rows for the observations that all have, in one order."""
+    if _same_rows(models):
+        return [np.arange(len(model.sample)) for model in models]
+    size = max(int(model.observations.max()) for model in models) + 1
+    places = np.full((len(models), size), -1, np.int32)
+    for place, model in zip(places, models, strict=True):
+        place[model.observations] = np.arange(len(model.observations))
     return list(places[:, (places >= 0).all(axis=0)])
 
 
-def on_shared_rows(entrants: list[Entrant]) -> list[Sample]:
-    if _same_rows(entrants):
-        return [entrant.sample for entrant in entrants]
-    return [e.sample.take(rows) for e, rows in zip(entrants, shared_rows(entrants), strict=True)]
+def on_shared_rows(models: list[ModelSample]) -> list[Sample]:
+    if _same_rows(models):
+        return [model.sample for model in models]
+    return [e.sample.take(rows) for e, rows in zip(models, shared_rows(models), strict=True)]
 
 
-def leaderboard(entrants: list[Entrant]) -> Leaderboard:
-    ranked, unranked = list(entrants), {}
-    if not _same_rows(entrants):
-        by_size = sorted(entrants, key=lambda entrant: -len(entrant.sample))
+def leaderboard(models: list[ModelSample]) -> Leaderboard:
+    ranked, unranked = list(models), {}
+    if not _same_rows(models):
+        by_size = sorted(models, key=lambda model: -len(model.sample))
         ranked, needed = by_size[:1], max(MIN_ROWS, len(by_size[0].sample) / 4)
-        for entrant in by_size[1:]:
-            if (shared := len(shared_rows([*ranked, entrant])[0])) >= needed:
-                ranked.append(entrant)
+        for model in by_size[1:]:
+            if (shared := len(shared_rows([*ranked, model])[0])) >= needed:
+                ranked.append(model)
             else:
-                unranked[entrant.name] = shared
+                unranked[model.name] = shared
     samples = on_shared_rows(ranked)
     scores = {e.name: estimate(sample, RANKED) for e, sample in zip(ranked, samples, strict=True)}
     pairs = samples[0].pairs
@@ -96,11 +94,11 @@ def leaderboard(entrants: list[Entrant]) -> Leaderboard:
     return Leaderboard(len(pairs), {name: scores[name] for name in order}, baseline, unranked)
 
 
-def compare_all(entrants: list[Entrant]) -> list[Comparison]:
+def compare_all(models: list[ModelSample]) -> list[PairedTest]:
     """Every pair on RMSE and MAE. Overlapping intervals prove nothing; paired differences do."""
-    if len(entrants) < 2:
+    if len(models) < 2:
         return []
-    batches = [entrants] if _same_rows(entrants) else map(list, combinations(entrants, 2))
+    batches = [models] if _same_rows(models) else map(list, combinations(models, 2))
     found = [comparison for batch in batches for comparison in _paired(batch)]
     tested = sorted((c.p_value, index) for index, c in enumerate(found) if c.p_value is not None)
     for rank, (p_value, index) in enumerate(tested):
@@ -111,11 +109,11 @@ def compare_all(entrants: list[Entrant]) -> list[Comparison]:
     return found
 
 
-def _paired(entrants: list[Entrant]) -> list[Comparison]:
-    samples = on_shared_rows(entrants)
-    count, rows = len(entrants), len(samples[0])
+def _paired(models: list[ModelSample]) -> list[PairedTest]:
+    samples = on_shared_rows(models)
+    count, rows = len(models), len(samples[0])
     duels = [(i, j, metric) for i, j in combinations(range(count), 2) for metric in COMPARED]
-    results = [Comparison(entrants[i].name, entrants[j].name, key, rows) for i, j, key in duels]
+    results = [PairedTest(models[i].name, models[j].name, key, rows) for i, j, key in duels]
     if not rows:
         return [replace(result, note="They share no rows.") for result in results]
     units = np.array([sample.pairs.error_unit for sample in samples])
@@ -132,8 +130,8 @@ def _paired(entrants: list[Entrant]) -> list[Comparison]:
         values -= means[:, :, None]
         return values.reshape(2 * count, -1)
 
-    obstacle = samples[0].sampling.obstacle
-    covariance = None if obstacle else samples[0].sampling.covariance(influence)
+    why_no_interval = samples[0].sampling.why_no_interval
+    covariance = None if why_no_interval else samples[0].sampling.covariance(influence)
     for index, (i, j, metric) in enumerate(duels):
         gradient = np.zeros((2, count))
         if metric == "mae":
@@ -144,7 +142,7 @@ def _paired(entrants: list[Entrant]) -> list[Comparison]:
             a, b = np.sqrt(means[0, [i, j]]) * units[[i, j]]
             gradient[0, [i, j]] = units[[i, j]] / ((a + b) or 1) * units[[i, j]] * (1, -1)
         difference = float(a - b) if abs(a - b) > 1e-9 * (a + b) else 0.0
-        results[index] = replace(results[index], difference=difference, note=obstacle)
+        results[index] = replace(results[index], difference=difference, note=why_no_interval)
         if covariance:
             error = covariance.error(gradient.ravel())
             results[index] = replace(
@@ -157,7 +155,7 @@ def _paired(entrants: list[Entrant]) -> list[Comparison]:
 
 
 @dataclass(frozen=True, eq=False)
-class Duel:
+class HeadToHead:
     """Where each of two models does better."""
 
     a_closer: float
@@ -173,7 +171,7 @@ class Duel:
     the rows of the model that MAE favours."""
 
 
-def duel(a: Entrant, b: Entrant) -> Duel:
+def duel(a: ModelSample, b: ModelSample) -> HeadToHead:
     first, second = on_shared_rows([a, b])
     pairs, unit = first.pairs, max(first.pairs.error_unit, second.pairs.error_unit)
     misses = np.abs(pairs.residual), np.abs(second.pairs.residual)
@@ -190,7 +188,7 @@ def duel(a: Entrant, b: Entrant) -> Duel:
         worst = largest(excess * np.sign(total), max(1, len(pairs) // 2))
         enough = np.cumsum(excess[worst] * np.sign(total)) >= abs(total)
         deciding = shared_rows([a, b])[int(total < 0)][worst[: int(enough.argmax()) + 1]]
-    return Duel(
+    return HeadToHead(
         a_closer=pairs.average(misses[0] < misses[1]),
         b_closer=pairs.average(misses[0] > misses[1]),
         centres=np.array([group.centre for group in groups]),

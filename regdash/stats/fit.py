@@ -47,7 +47,7 @@ class Fit:
     @lazy
     def errors(self) -> list[StandardError]:
         solved, sampling = self.solved, self.sampling
-        if (sampling.cluster is not None or sampling.follows_time) and not sampling.obstacle:
+        if (sampling.cluster is not None or sampling.follows_time) and not sampling.why_no_interval:
             influence, gradients = solved.influence()
             covariance = sampling.covariance(influence)
             return [covariance.error(gradient) for gradient in gradients]

@@ -37,8 +37,8 @@ def estimate(
         for key, found in results.items()
         if found.value is not None and METRICS[key].has_interval
     ]
-    if obstacle := sample.sampling.obstacle:
-        return results | {key: with_note(results[key], obstacle) for key in wanted}
+    if why_no_interval := sample.sampling.why_no_interval:
+        return results | {key: with_note(results[key], why_no_interval) for key in wanted}
     if "median_ae" in wanted:
         wanted.remove("median_ae")
         results["median_ae"] = _median_interval(sample, results["median_ae"], alpha)

@@ -131,7 +131,7 @@ class Sampling:
         return self.rows if self._share is None else 1 / float(self._share @ self._share)
 
     @lazy
-    def obstacle(self) -> str | None:
+    def why_no_interval(self) -> str | None:
         """Why no interval can be given, if none can."""
         if self.rows < MIN_ROWS:
             return f"Too few rows for an interval: it takes {MIN_ROWS}."
@@ -145,7 +145,7 @@ class Sampling:
         return None
 
     def covariance(self, influence: Influence) -> Covariance:
-        """One pass over the rows. Call only if there is no `obstacle`."""
+        """One pass over the rows. Call only if there is no `why_no_interval`."""
         count = len(influence(slice(0, 1)))
         by_row = np.zeros((count, count))
         tallies = {}

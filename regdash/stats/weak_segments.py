@@ -148,7 +148,7 @@ def _best_candidate(
 
 
 def _confirmed(sample: Sample, loss: Floats, inside: Mask, alpha: float) -> bool:
-    if sample.sampling.obstacle or inside.sum() < 10 or (~inside).sum() < 10:
+    if sample.sampling.why_no_interval or inside.sum() < 10 or (~inside).sum() < 10:
         return False
     average = sample.pairs.average
     products = (inside - average(inside)) * (loss - average(loss))

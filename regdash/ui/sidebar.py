@@ -31,12 +31,12 @@ def show(session: Session, progress_place: Any) -> None:
         table = sources.read(session, progress_place)
         table = session.table()
         roles = session.roles()
-    if table and len(sheets := table.account.sheets) > 1:
+    if table and len(sheets := table.log.sheets) > 1:
         controlled(
             st.selectbox,
             "Sheet",
             "sheet",
-            table.account.sheet,
+            table.log.sheet,
             lambda name: session.reread(sheet=name),
             options=sheets,
         )

@@ -72,7 +72,7 @@ def test_clocks(clock, time, repeats):
     table = read("date\tv\n" + repeats * f"24/12/2024 08:00\t1\n\t2\n25/12/2024{clock}\t3\n")
     expected = pd.Series(["2024-12-24 08:00", None, time and f"2024-12-25 {time}"] * repeats)
     np.testing.assert_array_equal(table.frame["date"], pd.to_datetime(expected, format="ISO8601"))
-    assert len(table.account.unreadable["date"]) == (0 if time else repeats)
+    assert len(table.log.unreadable["date"]) == (0 if time else repeats)
 
 
 @pytest.mark.parametrize(

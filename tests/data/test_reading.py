@@ -156,7 +156,7 @@ def test_every_form_gives_the_same_values(kind):
 def test_values(cells, values):
     table = read("n\tv\n" + "".join(f"x\t{cell}\n" for cell in cells))
     np.testing.assert_array_equal(table.frame["v"], values)
-    assert not table.account.doubts
+    assert not table.log.doubts
 
 
 def test_percent_follows_the_rest_of_the_file():
@@ -200,7 +200,7 @@ def test_delimited_text_in_one_column_of_a_sheet():
 
 def test_a_quoted_footnote_is_not_a_row_in_quotes():
     table = read(f'actual,predicted\n{ROWS}"Source: survey, 2024"\n')
-    assert [part.reason for part in table.account.left_out] == ["a comment"]
+    assert [part.reason for part in table.log.left_out] == ["a comment"]
 
 
 @pytest.mark.parametrize(
@@ -238,7 +238,7 @@ def test_a_sum_amid_the_rows_is_known_by_its_label(label):
 
 def test_a_last_row_of_scores_is_doubted():
     table = read(FRAME.to_csv(index=False) + "MAE / RMSE,17.1,29.0\n")
-    assert "line 5 suggests a summary" in table.account.doubts[0]
+    assert "line 5 suggests a summary" in table.log.doubts[0]
 
 
 def test_old_mac_line_ends_far_down_lose_no_row(monkeypatch):
@@ -254,8 +254,8 @@ def test_old_mac_line_ends_far_down_lose_no_row(monkeypatch):
 def test_a_second_table_below_is_left_out_and_named():
     table = read(f"actual,predicted\n{ROWS}\nrmse,mae\n3.5,2.9\n")
     assert table.frame["actual"].tolist() == ACTUAL
-    assert table.account.left_out[-1].numbers.tolist() == [6, 7]
-    assert "line 6" in table.account.doubts[0]
+    assert table.log.left_out[-1].numbers.tolist() == [6, 7]
+    assert "line 6" in table.log.doubts[0]
 
 
 @pytest.mark.parametrize(
@@ -266,7 +266,7 @@ def test_a_header_above_many_numbers_keeps_its_letters(header, encoding):
     rows = "".join(f"{k * 1.37:.2f};{k * 1.41:.2f}\n" for k in range(300)).replace(".", ",")
     table = read(f"{header}\n{rows}".encode(encoding))
     assert table.columns == header.split(";")
-    assert f"Windows-{encoding[2:]}" in table.account.notes[0]
+    assert f"Windows-{encoding[2:]}" in table.log.notes[0]
 
 
 @pytest.mark.parametrize("header", ["Umsatz €;Prognose €", "Région;Quantité"])
@@ -317,12 +317,10 @@ def test_a_surprise_far_down_changes_only_its_own_cell(column, cell, value, monk
 def test_a_doubt_is_named_and_can_be_overridden():
     text = 'day,v\n03/04/2024,"1,234"\n05/06/2024,"2,345"\n'
     guessed, told = read(text), read(text, decimal="comma", date_order="dmy")
-    assert ["1,234" in guessed.account.doubts[0], "03/04/2024" in guessed.account.doubts[1]] == [
-        True
-    ] * 2
+    assert ["1,234" in guessed.log.doubts[0], "03/04/2024" in guessed.log.doubts[1]] == [True] * 2
     assert guessed.frame.iloc[0].tolist() == [pd.Timestamp(2024, 3, 4), 1234]
     assert told.frame.iloc[0].tolist() == [pd.Timestamp(2024, 4, 3), 1.234]
-    assert not told.account.doubts
+    assert not told.log.doubts
 
 
 def test_the_rest_of_the_file_settles_a_doubt():
@@ -333,7 +331,7 @@ def test_the_rest_of_the_file_settles_a_doubt():
         1234,
         0.5,
     ]
-    assert not table.account.doubts
+    assert not table.log.doubts
 
 
 def test_separator_and_header_overrides():
@@ -350,7 +348,7 @@ def test_the_sheet_with_predictions_is_chosen_and_another_can_be():
             FRAME.to_excel(writer, sheet_name="Results")
 
     data = written(book)
-    assert read(data).account.sheet == "Results"
+    assert read(data).log.sheet == "Results"
     assert read(data, sheet="About").columns[1:] == ["a", "b"]
     with pytest.raises(InputError, match="“About” and “Results”"):
         read(data, sheet="Other")
@@ -394,7 +392,7 @@ def test_every_row_left_out_has_its_line_and_cause(piece, monkeypatch):
     analysis = regdash.analyze("\n".join(lines).encode())
     causes = {
         part.reason: part.numbers.tolist()
-        for part in (*analysis.table.account.left_out, *analysis.datasets[0].left_out)
+        for part in (*analysis.table.log.left_out, *analysis.datasets[0].left_out)
     }
     assert causes == {
         "not the same number of cells as the header": [605],
@@ -458,4 +456,4 @@ def test_currency_signs_in_any_encoding(line, rows, encoding):
 
 
 def test_a_short_row_is_a_doubt():
-    assert "(line 3)" in read("id,actual,pred,z\n1,10,11,5\n2,13,5\n3,9,9,5\n").account.doubts[0]
+    assert "(line 3)" in read("id,actual,pred,z\n1,10,11,5\n2,13,5\n3,9,9,5\n").log.doubts[0]

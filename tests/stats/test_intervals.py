@@ -59,7 +59,7 @@ def test_intervals_scale_with_the_data(factor, frame):
 
 
 def test_row_order_does_not_matter_with_a_time_column(frame):
-    frame["date"] = np.datetime64("2024-01-01") + np.arange(400) // 2
+    frame["date"] = np.datetime64("2024-01-01") + np.arange(400) // 2 * np.timedelta64(1, "D")
     ordered, shuffled = (
         estimates(frame)["mae"],
         estimates(frame.sample(frac=1, random_state=0))["mae"],

@@ -30,7 +30,7 @@ def test_groups_match_pandas_and_their_own_filters(frame):
     frame.loc[:30, ["x1", "c4"]] = None
     frame["many"] = np.arange(2000) % 100
     frame["label"] = "k" + frame.many.astype(str)
-    frame["day"] = np.datetime64("2024-01-01T00") + np.arange(2000) * 7
+    frame["day"] = np.datetime64("2024-01-01T00") + np.arange(2000) * np.timedelta64(7, "h")
     found = segments(frame)
     columns = [(name, None) for name in ("x1", "c4", "many", "label", "day")]
     for axis in [*columns, *(("day", part) for part in DATE_PARTS)]:

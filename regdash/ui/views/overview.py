@@ -35,7 +35,7 @@ def show() -> None:
     st.subheader("All metrics", anchor=False)
     elements.table(tables.metrics(model))
     prose(cards.interval_method(model), "quiet")
-    _account(analysis)
+    _reading(analysis)
 
 
 def _charts(model: ModelAnalysis) -> None:
@@ -107,7 +107,7 @@ def _finding(model: ModelAnalysis, finding: Finding) -> None:
         elements.chart(chart, f"finding {finding.id}", picture)
 
 
-def _account(analysis: Analysis) -> None:
+def _reading(analysis: Analysis) -> None:
     st.subheader("How this file was read", anchor=False)
     elements.bullets([*tables.assumptions(analysis), *analysis.notes])
     details = st.expander("Preview, and each row left out", key="account", on_change="rerun")
