@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 from regdash.errors import InputError
 
 if TYPE_CHECKING:
-    from regdash.analysis import Analysis, analyze
+    from regdash.api import Analysis, analyze
 
 __all__ = ["Analysis", "InputError", "analyze"]
 
@@ -14,5 +14,5 @@ __all__ = ["Analysis", "InputError", "analyze"]
 def __getattr__(name: str) -> Any:
     # Loaded on first use, so that `regdash.metrics` can be imported without pandas.
     if name in __all__:
-        return getattr(import_module("regdash.analysis"), name)
+        return getattr(import_module("regdash.api"), name)
     raise AttributeError(f"module 'regdash' has no attribute {name!r}")

@@ -141,7 +141,7 @@ def _serve(file: str | None, port: int | None, no_browser: bool) -> None:
 
 
 def _report(file: str, format: str | None, output: Path | None, **choices: Any) -> None:
-    from regdash.analysis import analyze
+    from regdash.api import analyze
     from regdash.data.read import read_bytes
     from regdash.data.table import ReadOptions
     from regdash.report.data import as_json

@@ -1,7 +1,6 @@
-"""The one entry point. Front ends ask an Analysis for results and only choose what to show."""
+"""Results, computed on request and remembered. Nothing here knows how they are shown."""
 
 from regdash.analysis.model import ModelAnalysis
-from regdash.analysis.request import analyze
 from regdash.analysis.whole import Analysis
 
-__all__ = ["Analysis", "ModelAnalysis", "analyze"]
+__all__ = ["Analysis", "ModelAnalysis"]

@@ -1,11 +1,14 @@
 """Everything about one model, computed on request and remembered."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from regdash.analysis.over_time import Coverage, OverTime, coverage
 from regdash.analysis.residuals import Residuals
 from regdash.analysis.rows import ScoredRows
 from regdash.analysis.segments import Segments
+from regdash.data.settings import Settings
+from regdash.data.table import LeftOut, Table
 from regdash.findings import CHECKS, CheckInput, Finding, diagnose, verdict
 from regdash.findings.diagnosis import by_importance
 from regdash.findings.remarks import narrow_intervals, overfitting
@@ -13,6 +16,9 @@ from regdash.memo import lazy
 from regdash.metrics import METRICS
 from regdash.metrics.formulas import Estimate
 from regdash.metrics.functions import evaluate
+from regdash.metrics.losses import Scoring
+from regdash.metrics.pairs import Integers, Pairs
+from regdash.stats.fit import Fit
 from regdash.stats.intervals import estimate, with_note
 
 _UNTIMED = [key for key in METRICS if key != "mase"]
@@ -21,25 +27,62 @@ IN_SAMPLE = "In-sample, so it has no interval."
 
 @dataclass(frozen=True, eq=False)
 class ModelAnalysis:
-    rows: ScoredRows
+    _rows: ScoredRows
+    scoring: Scoring
 
     @property
     def name(self) -> str:
-        return self.rows.dataset.name
+        return self._rows.dataset.name
+
+    @property
+    def table(self) -> Table:
+        return self._rows.table
+
+    @property
+    def settings(self) -> Settings:
+        return self._rows.settings
+
+    @property
+    def actual_name(self) -> str:
+        return self.settings.actual or ""
+
+    @property
+    def pairs(self) -> Pairs:
+        """The predictions as given, or a fit's values on its own rows."""
+        return self._rows.sample.pairs
+
+    @property
+    def fit(self) -> Fit | None:
+        return self._rows.fit
+
+    @property
+    def left_out(self) -> tuple[LeftOut, ...]:
+        return self._rows.dataset.left_out
+
+    @property
+    def why_no_interval(self) -> str | None:
+        return self._rows.sampling.why_no_interval
+
+    def numbers(self, rows: Integers) -> Integers:
+        """Where some of the scored rows stand in the source."""
+        return self._rows.numbers(rows)
+
+    def with_numbers(self, numbers: Sequence[int]) -> Integers:
+        return self._rows.with_numbers(numbers)
 
     def __len__(self) -> int:
-        return len(self.rows.dataset.pairs)
+        return len(self._rows.dataset.pairs)
 
     @lazy
     def estimates(self) -> dict[str, Estimate]:
         """Every metric that needs no time order."""
-        if not self.rows.fit:
-            return estimate(self.rows.sample, _UNTIMED)
+        if not self.fit:
+            return estimate(self._rows.sample, _UNTIMED)
         return {
             key: with_note(found, IN_SAMPLE)
             if found.value is not None and METRICS[key].has_interval
             else found
-            for key, found in evaluate(self.rows.sample.pairs, _UNTIMED).items()
+            for key, found in evaluate(self.pairs, _UNTIMED).items()
         }
 
     @lazy
@@ -47,7 +90,7 @@ class ModelAnalysis:
         """Every metric, with MASE where there is a time column. A fit's are in-sample."""
         if self.over_time is None:
             return self.estimates
-        mase = self.over_time.stretch(None).mase
+        mase = self.over_time.of(None).mase
         every = self.estimates | {
             "mase": with_note(mase, "Cross-validated.") if self.cross_validated else mase
         }
@@ -55,13 +98,13 @@ class ModelAnalysis:
 
     @lazy
     def cross_validated(self) -> dict[str, Estimate] | None:
-        if not (self.rows.fit and self.rows.fit.can_cross_validate):
+        if not (self.fit and self.fit.can_cross_validate):
             return None
-        return estimate(self.rows.held_out, [key for key in _UNTIMED if key != "adjusted_r2"])
+        return estimate(self._rows.held_out, [key for key in _UNTIMED if key != "adjusted_r2"])
 
     @lazy
     def findings(self) -> list[Finding]:
-        rows, segments = self.rows, self.segments
+        rows, segments = self._rows, self.segments
         if rows.fit and not self.cross_validated:
             why = (
                 "There are too few rows to cross-validate, and in-sample errors would flatter "
@@ -90,7 +133,7 @@ class ModelAnalysis:
                 len(self),
                 "On held-out rows, the fit's predictions",
             )
-        subject = "On its own rows, the fit's predictions" if self.rows.fit else "The predictions"
+        subject = "On its own rows, the fit's predictions" if self.fit else "The predictions"
         return verdict(self.estimates, self.findings, len(self), subject)
 
     def compute_headlines(self) -> None:
@@ -100,20 +143,21 @@ class ModelAnalysis:
         def clouds() -> object:
             return residuals.against_actual(False, False), residuals.against_predicted(False, False)
 
-        self.rows.in_parallel([lambda: self.estimates, lambda: residuals.trend, clouds])
+        self._rows.in_parallel([lambda: self.estimates, lambda: residuals.trend, clouds])
 
     @lazy
     def residuals(self) -> Residuals:
-        return Residuals(self.rows)
+        return Residuals(self._rows)
 
     @lazy
     def segments(self) -> Segments:
-        return Segments(self.rows)
+        return Segments(self._rows, self.scoring)
 
     @lazy
     def over_time(self) -> OverTime | None:
-        return OverTime(self.rows, self.rows.timeline) if self.rows.timeline else None
+        timeline = self._rows.timeline
+        return OverTime(self._rows, timeline, self.scoring.diagnostic) if timeline else None
 
     @lazy
     def coverage(self) -> list[Coverage]:
-        return coverage(self.rows)
+        return coverage(self._rows)

@@ -9,6 +9,7 @@ from regdash.data import structure
 from regdash.data.conditions import label_of
 from regdash.memo import lazy, remembered
 from regdash.metrics.formulas import Estimate
+from regdash.metrics.losses import Loss
 from regdash.metrics.pairs import Floats, Integers, Pairs
 from regdash.stats.cloud import EXTREME_MARKERS, Cloud, axis_for, cloud
 from regdash.stats.groups import Group, bin_codes, by_group, equal_count_edges
@@ -37,6 +38,7 @@ class TimeSeries:
 
     sample: Sample
     timeline: Timeline
+    loss: Loss
     rows: Integers | None
 
     @lazy
@@ -52,7 +54,7 @@ class TimeSeries:
 
     @lazy
     def rolling(self) -> Rolling:
-        return rolling(self.sample, self.timeline)
+        return rolling(self.sample, self.timeline, self.loss)
 
     @lazy
     def autocorrelation(self) -> list[Autocorrelation]:
@@ -74,7 +76,7 @@ class TimeSeries:
         earlier = (
             timeline.previous_actual(pairs, season) if season else timeline.previous_actual(pairs)
         )
-        return skill_against(pairs, earlier)
+        return skill_against(pairs, earlier, self.loss)
 
     @lazy
     def by_horizon(self) -> list[Group]:
@@ -83,13 +85,14 @@ class TimeSeries:
             return []
         distinct = np.unique(horizon[np.isfinite(horizon)])
         edges = distinct[1:] if len(distinct) <= 60 else equal_count_edges(horizon, 40)
-        return by_group(self.sample, bin_codes(horizon, edges), ["mae"], horizon)
+        return by_group(self.sample, bin_codes(horizon, edges), [self.loss.key], horizon)
 
 
 @dataclass(frozen=True, eq=False)
 class OverTime:
     rows: ScoredRows
     timeline: Timeline
+    loss: Loss
 
     @lazy
     def series(self) -> dict[str, int]:
@@ -106,11 +109,11 @@ class OverTime:
         return dict(zip(labels, worst.tolist(), strict=True))
 
     @remembered
-    def stretch(self, series: str | None) -> TimeSeries:
+    def of(self, series: str | None) -> TimeSeries:
         if series is None:
-            return TimeSeries(self.rows.held_out, self.timeline, None)
+            return TimeSeries(self.rows.held_out, self.timeline, self.loss, None)
         rows = np.flatnonzero(self.timeline.series == self.series[series])
-        return TimeSeries(self.rows.held_out.take(rows), self.timeline.take(rows), rows)
+        return TimeSeries(self.rows.held_out.take(rows), self.timeline.take(rows), self.loss, rows)
 
 
 def coverage(rows: ScoredRows) -> list[Coverage]:

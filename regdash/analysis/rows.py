@@ -7,10 +7,10 @@ import numpy as np
 import pandas as pd
 
 from regdash.cores import threads
-from regdash.data import structure
 from regdash.data.conditions import axis_values, on_number_line
 from regdash.data.dataset import Dataset
 from regdash.data.settings import Settings
+from regdash.data.structure import is_horizon
 from regdash.data.table import Table
 from regdash.memo import lazy
 from regdash.metrics.pairs import Floats, Integers, Pairs
@@ -22,8 +22,8 @@ _ROWS_WORTH_THREADS = 200_000
 
 
 @dataclass(frozen=True, eq=False)
-class Order:
-    """How the table's rows hang together, worked out once for all its models."""
+class RowStructure:
+    """How the table's rows depend on each other, worked out once for all its models."""
 
     table: Table
     settings: Settings
@@ -39,7 +39,7 @@ class Order:
         timeline = Timeline(stamp, times, time in table.date_columns, series)
         if not len(times) or not (cutoff := self.settings.cutoff):
             return timeline if len(times) else None
-        if structure.is_horizon(cutoff) or (cutoff in table.date_columns) != timeline.dated:
+        if is_horizon(cutoff) or (cutoff in table.date_columns) != timeline.dated:
             return replace(timeline, horizon=axis_values(table, cutoff))
         steps = np.round((timeline.values - axis_values(table, cutoff)) / timeline.step)
         return replace(timeline, horizon=steps, horizon_in_steps=True)
@@ -66,16 +66,16 @@ class Order:
 
 @dataclass(frozen=True, eq=False)
 class ScoredRows:
-    order: Order
+    structure: RowStructure
     dataset: Dataset
 
     @property
     def table(self) -> Table:
-        return self.order.table
+        return self.structure.table
 
     @property
     def settings(self) -> Settings:
-        return self.order.settings
+        return self.structure.settings
 
     @property
     def _is_whole_table(self) -> bool:
@@ -83,7 +83,7 @@ class ScoredRows:
 
     @lazy
     def sampling(self) -> Sampling:
-        whole = self.order.sampling
+        whole = self.structure.sampling
         own = whole if self._is_whole_table else whole.take(self.dataset.positions)
         return (
             own
@@ -93,7 +93,7 @@ class ScoredRows:
 
     @lazy
     def timeline(self) -> Timeline | None:
-        whole = self.order.timeline
+        whole = self.structure.timeline
         if whole is None or self._is_whole_table:
             return whole
         own = whole.take(self.dataset.positions)
@@ -145,7 +145,7 @@ class ScoredRows:
         """Where some of these rows stand in the source."""
         return self.table.frame.index.take(self.dataset.positions[rows]).to_numpy()
 
-    def find(self, numbers: Sequence[int] | Integers) -> Integers:
+    def with_numbers(self, numbers: Sequence[int] | Integers) -> Integers:
         """The reverse of `numbers`."""
         return np.searchsorted(self.dataset.positions, self.table.frame.index.get_indexer(numbers))
 

@@ -9,6 +9,7 @@ from regdash.data import structure
 from regdash.data.conditions import Condition
 from regdash.findings.finding import ALPHA
 from regdash.memo import lazy, remembered
+from regdash.metrics.losses import Scoring
 from regdash.stats import features, weak_segments
 from regdash.stats.groups import Group, by_group
 from regdash.stats.segments import Cut, cut
@@ -30,6 +31,7 @@ class Grid:
 @dataclass(frozen=True, eq=False)
 class Segments:
     rows: ScoredRows
+    scoring: Scoring
 
     @lazy
     def columns(self) -> list[str]:
@@ -61,14 +63,20 @@ class Segments:
         if len(rows.sample) < weak_segments.MIN_ROWS or not columns:
             return None
         return weak_segments.find_weak_segments(
-            rows.table, columns, rows.held_out, rows.dataset.positions, ALPHA
+            rows.table,
+            columns,
+            rows.held_out,
+            rows.dataset.positions,
+            self.scoring.diagnostic,
+            ALPHA,
         )
 
     @lazy
     def split(self) -> list[Segment]:
         """Training and test rows side by side, if the rows in use hold both."""
         column = structure.split_column(self.rows.table)
-        parts = self.by((column, None), ("rmse", "mae", "r2")) if column else []
+        keys = (*(loss.key for loss in self.scoring.losses), "r2")
+        parts = self.by((column, None), keys) if column else []
         return parts if len(parts) > 1 else []
 
     @remembered

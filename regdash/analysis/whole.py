@@ -2,35 +2,40 @@
 
 from dataclasses import replace
 from functools import partial
-from typing import Any
 
 from regdash.analysis.model import ModelAnalysis
-from regdash.analysis.rows import Order, ScoredRows
+from regdash.analysis.rows import RowStructure, ScoredRows
 from regdash.data.dataset import build_datasets, describe_left_out
 from regdash.data.roles import Roles, check_roles, resolve
 from regdash.data.settings import Settings
 from regdash.data.table import Table
 from regdash.formatting import counted, listed, quoted
 from regdash.memo import lazy, remembered
-from regdash.metrics.functions import rmse_of
+from regdash.metrics.losses import Scoring
 from regdash.stats import comparison
-from regdash.stats.comparison import HeadToHead, Leaderboard, ModelSample, PairedTest
+from regdash.stats.comparison import Leaderboard, ModelSample, PairedTest
+from regdash.stats.head_to_head import HeadToHead, head_to_head
 
 
 class Analysis:
     """Raises InputError at once if the rows cannot be scored; all else is computed on request."""
 
-    def __init__(self, table: Table, chosen: Settings, roles: Roles | None = None) -> None:
-        self.table = table
+    def __init__(
+        self,
+        table: Table,
+        chosen: Settings,
+        roles: Roles | None = None,
+        scoring: Scoring | None = None,
+    ) -> None:
+        self.table, self.scoring = table, scoring or Scoring()
         self.roles = roles or resolve(table, chosen)
         self.settings = self.roles.settings
         check_roles(table, self.settings)
         self.datasets = build_datasets(table, self.settings)
-        order = Order(table, self.settings)
-        self.models = [
-            ModelAnalysis(ScoredRows(order, data)) for data in self.datasets if len(data.pairs)
-        ]
-        self.fit = self.models[0].rows.fit
+        structure = RowStructure(table, self.settings)
+        self._rows = [ScoredRows(structure, data) for data in self.datasets if len(data.pairs)]
+        self.models = [ModelAnalysis(rows, self.scoring) for rows in self._rows]
+        self.fit = self.models[0].fit
 
     def __getitem__(self, name: str) -> ModelAnalysis:
         return {model.name: model for model in self.models}[name]
@@ -44,12 +49,19 @@ class Analysis:
 
     @lazy
     def best(self) -> ModelAnalysis:
-        """The model with the lowest RMSE, on shared rows where they differ."""
+        """The model with the best deciding score, on shared rows where they differ."""
         if len(self.models) == 1:
             return self.models[0]
         if len({len(model) for model in self.models}) > 1:
             return self[next(iter(self.leaderboard.scores))]
-        return min(self.models, key=lambda model: rmse_of(model.rows.dataset.pairs))
+        return min(self.models, key=lambda model: self.scoring.deciding.score(model.pairs))
+
+    @lazy
+    def ranked(self) -> list[ModelAnalysis]:
+        """Best first, and then those that cannot be ranked."""
+        if len(self.models) == 1:
+            return self.models
+        return [self[name] for name in (*self.leaderboard.scores, *self.leaderboard.unranked)]
 
     @lazy
     def with_all_rows(self) -> "Analysis | None":
@@ -57,7 +69,7 @@ class Analysis:
         if not self.settings.set_aside:
             return None
         roles = replace(self.roles, settings=replace(self.settings, set_aside=()))
-        return Analysis(self.table, roles.settings, roles)
+        return Analysis(self.table, roles.settings, roles, self.scoring)
 
     @lazy
     def doubts(self) -> list[str]:
@@ -92,7 +104,7 @@ class Analysis:
                 f"The file also has predictions for {listed(map(quoted, others))}. "
                 "Choose one as the actual column to see them."
             )
-        if fixed := self.models[0].rows.fixed_by_filter:
+        if fixed := self._rows[0].fixed_by_filter:
             cautions.append(
                 f"The fit leaves out {listed(map(quoted, fixed))}, which the filter holds fixed."
             )
@@ -106,21 +118,27 @@ class Analysis:
     @lazy
     def _samples(self) -> dict[str, ModelSample]:
         return {
-            m.name: ModelSample(m.name, m.rows.held_out, m.rows.dataset.observations)
-            for m in self.models
+            rows.dataset.name: ModelSample(
+                rows.dataset.name, rows.held_out, rows.dataset.observations
+            )
+            for rows in self._rows
         }
 
     @lazy
     def leaderboard(self) -> Leaderboard:
-        return comparison.leaderboard(list(self._samples.values()))
+        return comparison.leaderboard(list(self._samples.values()), self.scoring.losses)
 
     @lazy
     def comparisons(self) -> list[PairedTest]:
-        return comparison.compare_all(list(self._samples.values()))
+        return comparison.compare_all(list(self._samples.values()), self.scoring.losses)
+
+    def tests_between(self, a: str, b: str) -> list[PairedTest]:
+        """One for each loss, the deciding one first."""
+        return [test for test in self.comparisons if {test.a, test.b} == {a, b}]
 
     @remembered
-    def duel(self, a: str, b: str) -> HeadToHead:
-        return comparison.duel(self._samples[a], self._samples[b])
+    def head_to_head(self, a: str, b: str) -> HeadToHead:
+        return head_to_head(self._samples[a], self._samples[b], self.scoring)
 
     def compute_ahead(self) -> None:
         """Work out the metrics and findings on all cores, for a caller that wants them all."""
@@ -129,26 +147,4 @@ class Analysis:
             for model in self.models
             for result in ("findings", "metrics")
         ]
-        self.models[0].rows.in_parallel(jobs)
-
-    def to_dict(self) -> dict[str, Any]:
-        """All results as plain data that is valid, strict JSON."""
-        from regdash.report.data import as_dict
-
-        return as_dict(self)
-
-    def to_text(self) -> str:
-        from regdash.report.text import as_text
-
-        return as_text(self)
-
-    def to_html(self) -> str:
-        """The report as one self-contained page. A notebook displays it."""
-        from regdash.report.page import as_html
-
-        return as_html(self)
-
-    def _repr_html_(self) -> str:
-        from regdash.report.page import as_html
-
-        return as_html(self)._repr_html_()
+        self._rows[0].in_parallel(jobs)

@@ -1,8 +1,8 @@
 """The palette and the parts that every figure is made of."""
 
 import html
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -40,6 +40,14 @@ class Chart:
     figure: Spec
     cloud: Cloud | None = None
     """The points behind a scatter chart, for finding the rows in a selection."""
+    with_cloud: Callable[[Cloud], "Chart"] | None = None
+
+    def thinned(self, most: int) -> "Chart":
+        """With at most `most` rows drawn as points. The caption says how the rest are shown."""
+        if self.cloud is None or self.with_cloud is None or len(self.cloud.markers) <= most:
+            return self
+        thin = self.with_cloud(self.cloud.thinned(most))
+        return replace(thin, figure=thin.figure | {"layout": self.figure["layout"]})
 
 
 def literal(text: str, most: int = 200) -> str:
@@ -56,7 +64,8 @@ def faded(colour: str, opacity: float) -> str:
 
 def as_dates(seconds: Floats) -> list[str]:
     moments = (np.asarray(seconds).clip(-6e10, 2.5e11) * 1000).astype("datetime64[ms]")
-    return np.datetime_as_string(moments).tolist()
+    units = (unit for unit in ("D", "m", "s") if (moments == moments.astype(f"M8[{unit}]")).all())
+    return np.datetime_as_string(moments, next(units, "ms")).tolist()  # type: ignore[call-overload]
 
 
 def axis(title: str, view: Axis | None = None, *, dated: bool = False, **extra: Any) -> Spec:
@@ -172,8 +181,10 @@ def dots(x: Any, y: Any, colour: Any, hover: str, size: float = 8, **extra: Any)
     )
 
 
-def mae_by_group(groups: Sequence[Group], colour: str, hover: str, size: float = 8) -> Spec:
-    """Each group's MAE at its centre, with its interval, joined by a line."""
-    found = [group.estimates["mae"] for group in groups]
+def score_by_group(
+    groups: Sequence[Group], key: str, colour: str, hover: str, size: float = 8
+) -> Spec:
+    """Each group's score at its centre, with its interval, joined by a line."""
+    found = [group.estimates[key] for group in groups]
     x, y = [group.centre for group in groups], [estimate.value for estimate in found]
     return dots(x, y, colour, hover, size, error_y=whiskers(found, colour), mode="lines+markers")

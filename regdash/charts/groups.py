@@ -76,17 +76,19 @@ def by_segment(model: ModelAnalysis, segment_axis: SegmentAxis, key: str) -> Cha
 def weak_segment(model: ModelAnalysis) -> Chart | None:
     if not (segments := model.segments.weak):
         return None
-    labels = [segment.label for segment in segments]
-    found = [Estimate(segment.mae) for segment in segments] + [Estimate(segments[0].mae_elsewhere)]
+    labels, metric = [segment.label for segment in segments], segments[0].loss.metric
+    found = [
+        Estimate(score) for score in (*(s.score for s in segments), segments[0].score_elsewhere)
+    ]
     spec = _ranking(
         [*labels, "all other rows" if len(labels) == 1 else "all rows outside the first"],
         found,
-        METRICS["mae"],
+        metric,
         None,
         [FLAGGED] * len(labels) + [MODEL],
     )
     spec["layout"]["xaxis"]["rangemode"] = "tozero"
-    return Chart("Weak segments", "The average miss in each confirmed weak segment.", spec)
+    return Chart("Weak segments", f"The {metric.label} of each confirmed weak segment.", spec)
 
 
 def heat_map(model: ModelAnalysis, down: SegmentAxis, across: SegmentAxis, key: str) -> Chart:
@@ -144,7 +146,7 @@ def leaderboard(analysis: Analysis, key: str) -> Chart:
 
 
 def error_curves(analysis: Analysis, a: str, b: str) -> Chart:
-    curves = analysis.duel(a, b).curves
+    curves = analysis.head_to_head(a, b).curves
     traces = [
         line(*curve, colour, name, dash=dash, hover="%{y:.0%} of rows within %{x:,.4~g}")
         for curve, colour, name, dash in zip(
@@ -164,16 +166,16 @@ def error_curves(analysis: Analysis, a: str, b: str) -> Chart:
 
 
 def where_each_wins(analysis: Analysis, a: str, b: str) -> Chart:
-    duel = analysis.duel(a, b)
-    gaps = np.array([gap.value or 0 for gap in duel.mae_gaps])
+    pair, label = analysis.head_to_head(a, b), analysis.scoring.diagnostic.label
+    gaps = np.array([gap.value or 0 for gap in pair.gaps])
     traces = []
     for name, colour, symbol, wins in (
         (a, MODEL, "circle", gaps <= 0),
         (b, RIVAL, "square", gaps > 0),
     ):
-        found = [gap for gap, won in zip(duel.mae_gaps, wins, strict=True) if won]
+        found = [gap for gap, won in zip(pair.gaps, wins, strict=True) if won]
         points = dots(
-            duel.centres[wins], -gaps[wins], colour, "MAE gap %{y:,.3~g} near %{x:,.4~g}", 9
+            pair.centres[wins], -gaps[wins], colour, label + " gap %{y:,.3~g} near %{x:,.4~g}", 9
         )
         points["marker"]["symbol"] = symbol
         reach = whiskers(found, faded(colour, 0.8))
@@ -183,8 +185,11 @@ def where_each_wins(analysis: Analysis, a: str, b: str) -> Chart:
         )
     return Chart(
         "Where each wins",
-        "The gap in MAE at each level of prediction, with 95% intervals.",
+        f"The gap in {label} at each level of prediction, with 95% intervals.",
         figure(
-            traces, axis("Average of the two predictions"), axis("Gap in MAE"), shapes=[rule(y=0)]
+            traces,
+            axis("Average of the two predictions"),
+            axis(f"Gap in {label}"),
+            shapes=[rule(y=0)],
         ),
     )

@@ -20,8 +20,8 @@ from regdash.charts.figure import (
     faded,
     figure,
     line,
-    mae_by_group,
     rule,
+    score_by_group,
     whiskers,
 )
 from regdash.charts.scatter import RESIDUAL, Labels, scatter
@@ -31,11 +31,7 @@ from regdash.stats.groups import Group
 
 
 def labels(model: ModelAnalysis, x: str, y: str, dated: bool = False) -> Labels:
-    return Labels(x, y, model.rows.table.log.row_word, model.rows.numbers, dated)
-
-
-def _actual(model: ModelAnalysis) -> str:
-    return model.rows.settings.actual or ""
+    return Labels(x, y, model.table.log.row_word, model.numbers, dated)
 
 
 def trend_line(groups: list[Group], key: str, dated: bool = False) -> list[Spec]:
@@ -58,7 +54,7 @@ def predicted_vs_actual(model: ModelAnalysis, log: bool = False, full: bool = Fa
         "Predicted vs actual",
         "Perfect predictions lie on the dashed line; above it they are too low.",
         cloud,
-        labels(model, model.name, _actual(model)),
+        labels(model, model.name, model.actual_name),
         [line(ends, ends, REFERENCE, dash="dash", width=1.5)],
     )
     layout = chart.figure["layout"]
@@ -86,7 +82,7 @@ def residuals(model: ModelAnalysis, log: bool = False, full: bool = False) -> Ch
 
 def distribution(model: ModelAnalysis, full: bool = False) -> Chart:
     found, mean = model.residuals.distribution(full), model.estimates["bias"].value or 0
-    edges, mean = found.edges, 0 if model.rows.fit else mean  # a fit's is only rounding
+    edges, mean = found.edges, 0 if model.fit else mean  # a fit's is only rounding
     bars = {
         "type": "bar",
         "x": edges[:-1] / 2 + edges[1:] / 2,
@@ -101,7 +97,7 @@ def distribution(model: ModelAnalysis, full: bool = False) -> Chart:
     caption = f"The dashed line is zero and the amber one is the mean error, {brief(mean)}."
     if outside := found.below + found.above:
         caption += f" Off the scale: {counted(outside)}."
-    weighted = model.rows.sample.pairs.weight is not None
+    weighted = model.pairs.weight is not None
     x, y = (
         axis(RESIDUAL, axis_for(edges, full=True)),
         axis("Rows, weighted" if weighted else "Rows"),
@@ -146,7 +142,7 @@ def spread(model: ModelAnalysis) -> Chart | None:
     groups = model.residuals.spread
     if len(groups) < 2:
         return None
-    points = mae_by_group(groups, MODEL, "%{y:,.4~g} near %{x:,.4~g}")
+    points = score_by_group(groups, "mae", MODEL, "%{y:,.4~g} near %{x:,.4~g}")
     return Chart(
         "Spread against prediction",
         "The average distance from the trend, with 95% intervals. Level means even spread.",
@@ -175,14 +171,14 @@ def calibration(model: ModelAnalysis) -> Chart | None:
         figure(
             [line(ends, ends, REFERENCE, dash="dash", width=1.5), points],
             axis(model.name),
-            axis(_actual(model)),
+            axis(model.actual_name),
         ),
     )
 
 
 def against_column(model: ModelAnalysis, column: str) -> Chart:
     cloud, groups = model.residuals.against_column(column)
-    dated = column in model.rows.table.date_columns
+    dated = column in model.table.date_columns
     return scatter(
         "Residuals against another column",
         "A slope or curve in the amber trend is signal that the model has not used.",
@@ -209,8 +205,8 @@ def tolerance(model: ModelAnalysis, limit: float, relative: bool) -> Chart:
 
 
 def influence(model: ModelAnalysis) -> Chart:
-    assert model.rows.fit
-    cloud, size = model.residuals.influence, model.rows.fit.solved.size
+    assert model.fit
+    cloud, size = model.residuals.influence, model.fit.solved.size
     leverage = np.linspace(cloud.x_axis.high / 100, min(cloud.x_axis.high * 1.04, 0.999), 80)
     contours = [
         line(

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -38,6 +39,7 @@ class Labels:
 def scatter(
     title: str, caption: str, cloud: Cloud, labels: Labels, overlays: list[Spec], **layout: Any
 ) -> Chart:
+    redraw = partial(scatter, title, caption, labels=labels, overlays=overlays, **layout)
     traces = [*_density(cloud, labels), *_markers(cloud, labels), *overlays]
     if cloud.density is not None:
         caption += (
@@ -46,7 +48,7 @@ def scatter(
     if cloud.off_scale:
         caption += f" Off the scale, as a red diamond at the edge: {counted(cloud.off_scale)}."
     x, y = axis(labels.x, cloud.x_axis, dated=labels.dated), axis(labels.y, cloud.y_axis)
-    return Chart(title, caption, figure(traces, x, y, **layout), cloud)
+    return Chart(title, caption, figure(traces, x, y, **layout), cloud, redraw)
 
 
 def _density(cloud: Cloud, labels: Labels) -> list[Spec]:

@@ -63,6 +63,8 @@ class Condition:
     """Select the rows that have a value but not one of `values`."""
     dates: bool = False
     """`low` and `high` are seconds since 1970."""
+    excludes_low: bool = False
+    includes_high: bool = False
 
     def __post_init__(self) -> None:
         if self.part not in (None, *DATE_PARTS):
@@ -85,7 +87,10 @@ class Condition:
         if self.low is not None or self.high is not None:
             values = axis_values(table, column)
             low, high = (-np.inf if self.low is None else self.low), self.high
-            return (values >= low) if high is None else (values >= low) & (values < high)
+            above = values > low if self.excludes_low else values >= low
+            if high is None:
+                return above
+            return above & (values <= high if self.includes_high else values < high)
         if self.part:
             if not is_date(table.frame[column]):
                 raise InputError(f"{quoted(column)} holds no dates, so it has no {self.part}.")
@@ -115,13 +120,16 @@ class Condition:
         if self.values:
             choices = ", ".join(map(shortened, self.values[:4])) + "…" * (len(self.values) > 4)
             return f"{name} {'≠' if self.negated else '='} {choices}"
-        if self.low is None:
-            return (
-                f"{name} is missing" if self.high is None else f"{name} < {self._edge(self.high)}"
-            )
         if self.high is None:
-            return f"{name} ≥ {self._edge(self.low)}"
-        return f"{self._edge(self.low)} ≤ {name} < {self._edge(self.high)}"
+            sign = ">" if self.excludes_low else "≥"
+            return (
+                f"{name} is missing"
+                if self.low is None
+                else f"{name} {sign} {self._edge(self.low)}"
+            )
+        below = f"{name} {'≤' if self.includes_high else '<'} {self._edge(self.high)}"
+        sign = "<" if self.excludes_low else "≤"
+        return below if self.low is None else f"{self._edge(self.low)} {sign} {below}"
 
     def _edge(self, value: float) -> str:
         if self.dates and abs(value) < 9e9:
@@ -161,8 +169,6 @@ def parse_condition(text: str, table: Table) -> Condition:
     except ValueError:
         kind = "date" if is_date(cells) else "number"
         raise InputError(f"The filter {quoted(text)} needs a {kind} after {sign[0]}.") from None
-    if sign[0] in (">", "<="):
-        edge = float(np.nextafter(edge, np.inf))
     if sign[0][0] == ">":
-        return Condition(column, low=edge, dates=is_date(cells))
-    return Condition(column, high=edge, dates=is_date(cells))
+        return Condition(column, low=edge, dates=is_date(cells), excludes_low=sign[0] == ">")
+    return Condition(column, high=edge, dates=is_date(cells), includes_high=sign[0] == "<=")

@@ -1,6 +1,5 @@
 """Work out how the cells of a text file are separated."""
 
-import csv
 import io
 import re
 from collections.abc import Iterator
@@ -11,9 +10,6 @@ from regdash.data.layout import COMMENT, HEAD_ROWS, RULE, Head
 from regdash.data.numbers import looks_numeric
 from regdash.errors import InputError
 from regdash.metrics.pairs import Mask
-
-# An unclosed quote makes one cell of the rest of the file, and has to be read to be reported.
-csv.field_size_limit(2**31 - 1)
 
 _BY_PREFERENCE = "\t;|, "
 _HEAD_BYTES = 2**17
@@ -41,11 +37,22 @@ def records(lines: list[str], separator: str) -> Iterator[tuple[int, list[str]]]
     """Each record with the index of the line that it starts on; a quoted cell may span lines."""
     if separator == " ":
         lines = [line.replace("\t", " ").strip() + "\n" for line in lines]
-    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
-    start = 0
-    for cells in reader:
+    lines = [line if line.endswith(("\n", "\r")) else line + "\n" for line in lines]
+    cell = re.compile(rf' *+(?:"((?:[^"]++|"")*+)"?)?([^{separator}\r\n]*+)([{separator}]?)')
+    text, position, start = "".join(lines), 0, 0
+    while start < len(lines):
+        cells, stop, end = [], start + 1, position + len(lines[start])
+        if '"' not in (line := lines[start].rstrip("\r\n")):
+            cells = line.split(None if separator == " " else separator) if line else []
+        else:
+            for found in cell.finditer(text, position):
+                cells.append((found[1] or "").replace('""', '"') + found[2])
+                if not found[3]:
+                    break
+            while stop < len(lines) and end <= found.end():
+                stop, end = stop + 1, end + len(lines[stop])
         yield start, cells
-        start = reader.line_num
+        start, position = stop, end
 
 
 def split_head(lines: list[str], separator: str) -> Head:

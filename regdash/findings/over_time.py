@@ -6,6 +6,7 @@ import pandas as pd
 from regdash.data.conditions import label_of
 from regdash.findings.finding import ALPHA, MIN_SHARE, CheckInput, Finding, direction
 from regdash.formatting import brief, counted, percent
+from regdash.metrics.losses import ABSOLUTE_ERROR
 from regdash.metrics.pairs import Floats, Pairs
 from regdash.stats.drift import PERIODS, Change, strongest_change
 from regdash.stats.sampling import MIN_PERIODS
@@ -28,13 +29,14 @@ def untimed(scored: CheckInput) -> str | None:
 def lagging(scored: CheckInput, timeline: Timeline) -> Finding:
     pairs = scored.pairs
     previous = timeline.previous_actual(pairs)
-    if previous is None or (skill := skill_against(pairs, previous)) is None:
+    if previous is None or (skill := skill_against(pairs, previous, ABSOLUTE_ERROR)) is None:
         return Finding(
             "lagging", "not_checked", "It takes one actual value for each time in each series."
         )
     copying = skill_against(
         Pairs(previous, pairs.predicted, pairs.weight).take(known := ~np.isnan(previous)),
         pairs.actual[known],
+        ABSOLUTE_ERROR,
     )
     if copying is None or copying.value < 0.6 or skill.value > 0.1 or skill.rows < 15:
         return Finding("lagging", "ok", "The forecast does more than repeat the last actual value.")
@@ -42,9 +44,9 @@ def lagging(scored: CheckInput, timeline: Timeline) -> Finding:
         "lagging",
         "problem" if skill.value < 0.02 else "note",
         "The forecast mostly repeats the last actual value: it is "
-        f"{brief((1 - copying.value) * skill.baseline_mae)} from that on average, but "
-        f"{brief((1 - skill.value) * skill.baseline_mae)} from the value it is meant to predict.",
-        f"Simply repeating the last value would miss by {brief(skill.baseline_mae)}. "
+        f"{brief((1 - copying.value) * skill.baseline_score)} from that on average, but "
+        f"{brief((1 - skill.value) * skill.baseline_score)} from the value it is meant to predict.",
+        f"Simply repeating the last value would miss by {brief(skill.baseline_score)}. "
         "A high R² says little here.",
         "Check that the predictions are not shifted by one step, and try modelling the changes.",
         chart="over_time",

@@ -25,14 +25,14 @@ def weak_segment(segments: list[WeakSegment] | None) -> Finding:
         f"Those {counted(worst.rows)} hold {percent(worst.squared_error_share)} of the "
         "squared error."
     )
-    if abs(worst.bias) > worst.mae / 2:
+    if abs(worst.bias) > worst.score / 2:
         evidence += f" Their predictions run {brief(abs(worst.bias))} {direction(worst.bias)}."
     evidence += " The segment was found on half of the rows and confirmed on the other half."
     return Finding(
         "weak_segment",
         "note" if worst.larger_values else "problem",
-        f"Errors are larger where {worst.label}: MAE {brief(worst.mae)}, against "
-        f"{brief(worst.mae_elsewhere)} elsewhere."
+        f"Errors are larger where {worst.label}: {worst.loss.label} {brief(worst.score)}, against "
+        f"{brief(worst.score_elsewhere)} elsewhere."
         + (" The size of the values there accounts for that." if worst.larger_values else ""),
         evidence,
         "Compare segments by a relative metric, such as WAPE."

@@ -1,1 +1,1 @@
-"""Results as strings: the cards and tables that all front ends share, and the written reports."""
+"""An Analysis as one Document, and a small writer for each medium."""

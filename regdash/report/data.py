@@ -12,7 +12,8 @@ from regdash.data.settings import OPTIONAL_ROLES
 from regdash.data.table import LeftOut
 from regdash.findings import Finding
 from regdash.metrics.formulas import Estimate
-from regdash.report import cards, tables
+from regdash.report import sentences
+from regdash.stats.weak_segments import WeakSegment
 
 Json = dict[str, Any]
 MAX_LISTED_ROWS = 1000
@@ -37,14 +38,14 @@ def as_dict(analysis: Analysis) -> Json:
             "set_aside": settings.set_aside,
             "reading": {
                 "row_numbers": log.row_word,
-                "assumptions": tables.assumptions(analysis),
+                "assumptions": sentences.assumptions(analysis),
                 "doubts": analysis.doubts,
                 "left_out": list(map(_left_out, log.left_out)),
             },
             "models": [_model(analysis, model) for model in analysis.models],
             "leaderboard": _leaderboard(analysis),
             "comparisons": [
-                asdict(pair) | {"verdict": cards.comparison_verdict(pair)}
+                asdict(pair) | {"verdict": sentences.comparison_verdict(pair)}
                 for pair in analysis.comparisons
             ],
             "fit": _fit(analysis),
@@ -80,22 +81,31 @@ def _finding(finding: Finding) -> Json:
     return said | {"rows": finding.rows[:MAX_LISTED_ROWS]}
 
 
+def _weak_segment(segment: WeakSegment) -> Json:
+    return {
+        "label": segment.label,
+        "columns": segment.columns,
+        "rows": segment.rows,
+        segment.loss.key: segment.score,
+        f"{segment.loss.key}_elsewhere": segment.score_elsewhere,
+        "bias": segment.bias,
+        "squared_error_share": segment.squared_error_share,
+        "larger_values": segment.larger_values,
+    }
+
+
 def _model(analysis: Analysis, model: ModelAnalysis) -> Json:
     whole = analysis.with_all_rows
     return {
         "name": model.name,
         "rows": len(model),
         "verdict": model.verdict,
-        "left_out": list(map(_left_out, model.rows.dataset.left_out)),
+        "left_out": list(map(_left_out, model.left_out)),
         "metrics": _estimates(model.metrics),
         "cross_validated": _estimates(model.cross_validated),
         "metrics_with_set_aside_rows": _estimates(whole[model.name].estimates if whole else None),
         "findings": list(map(_finding, model.findings)),
-        "weak_segments": [
-            {"label": segment.label, "columns": segment.columns}
-            | {name: value for name, value in vars(segment).items() if name != "conditions"}
-            for segment in model.segments.weak or []
-        ],
+        "weak_segments": list(map(_weak_segment, model.segments.weak or [])),
         "split": [
             {"label": condition.label, "rows": group.rows, "metrics": _estimates(group.estimates)}
             for condition, group in model.segments.split
@@ -117,16 +127,16 @@ def _model(analysis: Analysis, model: ModelAnalysis) -> Json:
 def _time(model: ModelAnalysis) -> Json | None:
     if not model.over_time:
         return None
-    stretch = model.over_time.stretch(None)
-    season = stretch.timeline.season
-    naive, seasonal = stretch.skill(None), stretch.skill(season) if season else None
+    series = model.over_time.of(None)
+    season = series.timeline.season
+    naive, seasonal = series.skill(None), series.skill(season) if season else None
     return {
         "skill_against_naive": naive and naive.value,
         "skill_against_seasonal_naive": seasonal and seasonal.value,
         "season": season,
         "by_horizon": [
-            {"horizon": group.centre, "rows": group.rows, "mae": asdict(group.estimates["mae"])}
-            for group in stretch.by_horizon
+            {"horizon": group.centre, "rows": group.rows, **(_estimates(group.estimates) or {})}
+            for group in series.by_horizon
         ],
     }
 
@@ -136,7 +146,7 @@ def _leaderboard(analysis: Analysis) -> Json | None:
         return None
     board = analysis.leaderboard
     return {
-        "verdict": cards.leaderboard_verdict(analysis),
+        "verdict": sentences.leaderboard_verdict(analysis),
         "rows": board.rows,
         "models": [
             {"name": name, "metrics": _estimates(found)} for name, found in board.scores.items()

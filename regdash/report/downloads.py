@@ -9,7 +9,7 @@ import pyarrow as pa
 import pyarrow.csv
 
 from regdash.analysis import Analysis, ModelAnalysis
-from regdash.report import cards
+from regdash.report import sentences
 
 _FORMULA = r"^(\s*[=+\-@＝＋－＠]|[\t\r])"
 
@@ -34,7 +34,7 @@ def as_csv(frame: pd.DataFrame) -> bytes:
 
 
 def metrics_csv(analysis: Analysis) -> bytes:
-    narrowed = " ".join(cards.restrictions(analysis))
+    narrowed = " ".join(sentences.restrictions(analysis))
     rows = [
         (
             model.name,
@@ -74,7 +74,7 @@ def metrics_csv(analysis: Analysis) -> bytes:
 def rows_csv(model: ModelAnalysis) -> bytes:
     """The rows that the model is scored on, with their residuals."""
     listing = model.residuals.listing(np.arange(len(model)))
-    for name, odd in model.rows.table.log.unreadable.items():
+    for name, odd in model.table.log.unreadable.items():
         if len(odd := odd[odd.index.isin(listing.iloc[:, 0])]):
             written = listing.iloc[:, 0].map(odd)
             listing.insert(

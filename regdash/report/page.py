@@ -3,24 +3,20 @@
 import base64
 import html
 import json
-from dataclasses import dataclass, field
 from importlib.resources import files
 from typing import Any
 
 import jinja2
 import numpy as np
 
-from regdash.analysis import Analysis, ModelAnalysis
-from regdash.charts import evidence, figure, groups, over_time, residuals
-from regdash.charts.figure import Chart
-from regdash.formatting import counted
-from regdash.report import cards, sections, tables
+from regdash.charts.figure import CONFIG, Chart
+from regdash.report.document import Chapter, Document, Drawing, Figures, FindingBox
+from regdash.stats.cloud import MAX_MARKERS
 
-WORST_ROWS = 10
-MODELS_IN_DETAIL = 12
-MODELS_WITH_CHARTS = 3
-# With Plotly's own script, this keeps the file under 5.5 MB.
+# With Plotly's own script, this keeps the file near 5 MB.
 _CHART_BYTES = 430_000
+# The most points in a chart, tried in turn until the charts fit.
+_MARKERS = (MAX_MARKERS, 1500, 500)
 
 
 class Html(str):
@@ -33,20 +29,6 @@ class Html(str):
         )
 
 
-def rows_included(analysis: Analysis) -> str:
-    """What of the user's data a report holds."""
-    shown = (
-        "the actual, predicted and time columns"
-        if analysis.settings.time
-        else "the actual and predicted columns"
-    )
-    return (
-        f"The report lists each model's {counted(WORST_ROWS, 'worst row')} and holds the points of "
-        f"its charts (every row up to 3,000, then the most extreme), with {shown} only. Segment "
-        "names and notes can quote other values."
-    )
-
-
 def _encoded(value: Any) -> Any:
     """NumPy arrays in the binary form that Plotly reads."""
     if isinstance(value, np.generic):
@@ -56,63 +38,42 @@ def _encoded(value: Any) -> Any:
     return spec | ({"shape": ",".join(map(str, array.shape))} if array.ndim > 1 else {})
 
 
-@dataclass
-class _Figures:
-    """The page's figures as JSON, for as long as there is room."""
-
-    specs: list[str] = field(default_factory=list)
-
-    def add(self, chart: Chart | None) -> int | None:
-        if chart is None:
-            return None
-        spec = json.dumps(chart.figure, default=_encoded, separators=(",", ":")).replace(
-            "<", "\\u003c"
-        )
-        if sum(map(len, self.specs)) + len(spec) > _CHART_BYTES:
-            return None
-        self.specs.append(spec)
-        return len(self.specs) - 1
+def _as_json(chart: Chart) -> str:
+    spec = json.dumps(chart.figure, default=_encoded, separators=(",", ":"))
+    return spec.replace("<", "\\u003c")
 
 
-def _further_charts(model: ModelAnalysis) -> list[Chart | None]:
-    """Those that findings point to, beyond the main three, and those of time and of a fit."""
-    names = [finding.chart for finding in sections.shown_findings(model) if finding.chart]
-    names += ["over_time", "rolling"] if model.over_time else []
-    charts = [
-        evidence.CHARTS[name](model)
-        for name in dict.fromkeys(names)
-        if name not in evidence.MAIN_CHARTS
-    ]
-    charts += [over_time.by_horizon(model)] if model.over_time else []
-    return charts + ([residuals.influence(model)] if model.rows.fit else [])
+def _charts(chapter: Chapter) -> dict[Drawing, Chart]:
+    """Each chart in the first place that calls for it."""
+    charts: dict[str, tuple[Drawing, Chart]] = {}
+    for block in (block for section in chapter.sections for block in section.blocks):
+        drawings = block.drawings if isinstance(block, Figures) else []
+        if isinstance(block, FindingBox) and block.drawing:
+            drawings = [block.drawing]
+        for drawing in drawings:
+            if chart := drawing():
+                charts.setdefault(chart.title, (drawing, chart))
+    return dict(charts.values())
 
 
-def as_html(analysis: Analysis) -> Html:
-    analysis.compute_ahead()
-    several, figures = len(analysis.models) > 1, _Figures()
-    order = (
-        [*analysis.leaderboard.scores, *analysis.leaderboard.unranked]
-        if several
-        else [analysis.models[0].name]
-    )
+def as_html(document: Document) -> Html:
+    whole = {key: chart for part in document.chapters for key, chart in _charts(part).items()}
+    for most in _MARKERS:
+        charts = {drawing: chart.thinned(most) for drawing, chart in whole.items()}
+        specs = {drawing: _as_json(chart) for drawing, chart in charts.items()}
+        if sum(map(len, specs.values())) <= _CHART_BYTES:
+            break
     environment = jinja2.Environment(
         autoescape=True, trim_blocks=True, lstrip_blocks=True, undefined=jinja2.StrictUndefined
     )
-    page = environment.from_string(
-        files("regdash.report").joinpath("page.html").read_text("utf-8")
-    ).render(
-        analysis=analysis,
-        models=[analysis[name] for name in order[:MODELS_IN_DETAIL]],
-        charted=MODELS_WITH_CHARTS,
-        ranking=[groups.leaderboard(analysis, key) for key in ("rmse", "mae")] if several else [],
-        main_charts=lambda model: [evidence.CHARTS[name](model) for name in evidence.MAIN_CHARTS],
-        further_charts=_further_charts,
-        worst=lambda model: tables.worst_rows(model, model.residuals.worst[:WORST_ROWS]),
-        figures=figures,
-        config=figure.CONFIG,
-        cards=cards,
-        tables=tables,
-        sections=sections,
+    template = files("regdash.report").joinpath("page.html").read_text("utf-8")
+    page = environment.from_string(template).render(
+        document=document,
+        kind=lambda block: type(block).__name__,
+        charts=charts,
+        places={drawing: place for place, drawing in enumerate(specs)},
+        specs=specs.values(),
+        config=CONFIG,
         plotly=files("plotly").joinpath("package_data/plotly.min.js").read_text("utf-8"),
     )
     return Html(page)

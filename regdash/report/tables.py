@@ -1,18 +1,18 @@
-"""Tables of text, the same in the dashboard and in every report. The first row is the heading."""
+"""Tables of text, the same in the dashboard and in every report."""
 
 from regdash.analysis import Analysis, ModelAnalysis
+from regdash.analysis.over_time import TimeSeries
 from regdash.analysis.segments import Segment
 from regdash.data.conditions import label_of
-from regdash.data.settings import OPTIONAL_ROLES
-from regdash.formatting import NO_VALUE, counted, listed, number, percent, quoted
+from regdash.findings import CHECKS, Finding
+from regdash.formatting import NO_VALUE, counted, number, percent
 from regdash.metrics import METRICS
 from regdash.metrics.formulas import Estimate
 from regdash.metrics.pairs import Integers
 from regdash.report.cards import interval, remark, with_interval
-from regdash.stats.comparison import RANKED
+from regdash.report.document import Rows
+from regdash.stats.fit import Fit
 from regdash.stats.sampling import MIN_ROWS
-
-Rows = list[list[str]]
 
 
 def _headed(heading: list[str], rows: Rows) -> Rows:
@@ -21,33 +21,27 @@ def _headed(heading: list[str], rows: Rows) -> Rows:
     return [[row[index] for index in used] for row in (heading, *rows)] if rows else []
 
 
-def metrics(model: ModelAnalysis, meanings: bool = True) -> Rows:
-    held_out, rows = model.cross_validated, []
+def metrics(model: ModelAnalysis) -> Rows:
+    held_out, rows = model.cross_validated or {}, []
     for key, found in model.metrics.items():
         metric = METRICS[key]
         value, beside = metric.show(found.value), interval(metric, found)
-        note = " ".join(
-            filter(
-                None,
-                [
-                    remark(key, found).capitalize() and f"{remark(key, found).capitalize()}.",
-                    found.note,
-                ],
-            )
-        )
-        if model.rows.fit and key != "mase":
-            beside = with_interval(metric, held_out[key]) if held_out and key in held_out else ""
-            value, note = (
-                ("0" if key == "bias" else value),
-                (found.note or "") if found.value is None else "",
-            )
-        rows.append([metric.label, value, beside, f"{note} {metric.meaning * meanings}".strip()])
+        notes = [(sign := remark(key, found)) and f"{sign.capitalize()}.", found.note]
+        if model.fit and key != "mase":
+            beside = with_interval(metric, held_out[key]) if key in held_out else ""
+            value = "0" if key == "bias" else value  # exactly so, but for rounding
+            notes = [found.note] if found.value is None else []
+        rows.append([metric.label, value, beside, " ".join(filter(None, notes))])
     values = (
-        ["In-sample", "Cross-validated (95% interval)"]
-        if model.rows.fit
-        else ["Value", "95% interval"]
+        ["In-sample", "Cross-validated (95% interval)"] if model.fit else ["Value", "95% interval"]
     )
-    return [["Metric", *values, "Meaning" if meanings else "Note"], *rows]
+    return _headed(["Metric", *values, "Note"], rows)
+
+
+def checks(findings: list[Finding]) -> Rows:
+    words = {"problem": "Problem", "note": "Note", "ok": "Fine", "not_checked": "Not checked"}
+    rows = [[CHECKS[found.id], words[found.status], found.headline] for found in findings]
+    return [["Check", "Result", "Detail"], *rows]
 
 
 def with_and_without(analysis: Analysis, model: ModelAnalysis) -> Rows:
@@ -75,7 +69,7 @@ def decomposition(model: ModelAnalysis) -> Rows:
 
 def worst_rows(model: ModelAnalysis, rows: Integers) -> Rows:
     """With the actual, predicted and time columns only."""
-    time = model.rows.settings.time
+    time = model.settings.time
     listing = model.residuals.listing(rows, [time] if time else [])
     cells = [
         [
@@ -90,7 +84,7 @@ def worst_rows(model: ModelAnalysis, rows: Integers) -> Rows:
     return [[*ours, *listing.columns[3:]], *cells]
 
 
-def coefficients(analysis: Analysis) -> Rows:
+def coefficients(fit: Fit) -> Rows:
     plain = METRICS["bias"]
     return _headed(
         ["Term", "Coefficient", "Standard error", "95% interval", "VIF"],
@@ -102,50 +96,26 @@ def coefficients(analysis: Analysis) -> Rows:
                 interval(plain, Estimate(c.value, c.low, c.high)),
                 number(c.vif, 3),
             ]
-            for c in (analysis.fit.coefficients if analysis.fit else [])
+            for c in fit.coefficients
         ],
-    )
-
-
-def fit_caption(analysis: Analysis) -> str:
-    fit = analysis.fit
-    assert fit
-    baselines = listed(f"{name} = {level}" for name, level in fit.baselines.items())
-    return (
-        f"Least squares, with a residual standard deviation of {number(fit.solved.residual_sd)}. "
-        f"Standard errors are based on {fit.errors[-1].method}. "
-        + (f"Categories are measured against {baselines}. " if baselines else "")
-        + "A VIF above 10 means that other predictors nearly duplicate this one. "
-        + (
-            f"Cross-validation uses {fit.folds}."
-            if fit.can_cross_validate
-            else "There are too few rows to cross-validate."
-        )
     )
 
 
 def leaderboard(analysis: Analysis) -> Rows:
     board = analysis.leaderboard
+    keys = list(next(iter(board.scores.values())))
     ranked = board.rows >= MIN_ROWS and len(board.scores) > 1
     rows = [
         [
             str(rank) if ranked else NO_VALUE,
             name,
-            *(with_interval(METRICS[key], scores[key]) for key in RANKED),
+            *(with_interval(METRICS[key], scores[key]) for key in keys),
         ]
         for rank, (name, scores) in enumerate(board.scores.items(), 1)
     ]
     baseline = [with_interval(METRICS[key], found) for key, found in board.baseline.items()]
     rows.append(["", "Always predicting the mean", *baseline, "0", "0"])
-    return [["Rank", "Model", *(METRICS[key].label for key in RANKED)], *rows]
-
-
-def unranked(analysis: Analysis) -> list[str]:
-    return [
-        f"{quoted(name)} is not ranked: it shares {counted(rows) if rows else 'no rows'} with "
-        "the others."
-        for name, rows in analysis.leaderboard.unranked.items()
-    ]
+    return [["Rank", "Model", *(METRICS[key].label for key in keys)], *rows]
 
 
 def segments(found: list[Segment]) -> Rows:
@@ -172,14 +142,15 @@ def segments(found: list[Segment]) -> Rows:
 
 
 def weak_segments(model: ModelAnalysis) -> Rows:
+    label = model.scoring.diagnostic.label
     return _headed(
-        ["Segment", "Rows", "MAE", "MAE elsewhere", "Share of squared error", "Note"],
+        ["Segment", "Rows", label, f"{label} elsewhere", "Share of squared error", "Note"],
         [
             [
                 s.label,
                 f"{s.rows:,}",
-                number(s.mae),
-                number(s.mae_elsewhere),
+                number(s.score),
+                number(s.score_elsewhere),
                 percent(s.squared_error_share),
                 "In line with the size of its values" * s.larger_values,
             ]
@@ -188,19 +159,17 @@ def weak_segments(model: ModelAnalysis) -> Rows:
     )
 
 
-def skill(model: ModelAnalysis, series: str | None = None, season: int | None = None) -> Rows:
-    if not model.over_time:
-        return []
-    stretch, rows = model.over_time.stretch(series), []
-    season = stretch.timeline.season if season is None else season
-    for label, lag in [
-        ("The previous value", None),
-        *[(f"The value {season} steps earlier", season)] * bool(season),
-    ]:
-        if found := stretch.skill(lag):
+def skill(series: TimeSeries, season: int | None) -> Rows:
+    season = series.timeline.season if season is None else season
+    lags = {"The previous value": None} | (
+        {f"The value {season} steps earlier": season} if season else {}
+    )
+    rows, label = [], series.loss.label
+    for name, lag in lags.items():
+        if found := series.skill(lag):
             verdict = f"{percent(abs(found.value))} {'lower' if found.value >= 0 else 'higher'}"
-            rows.append([label, f"{found.rows:,}", number(found.baseline_mae), verdict])
-    return _headed(["Simple forecast", "Rows", "Its MAE", "The model's MAE is"], rows)
+            rows.append([name, f"{found.rows:,}", number(found.baseline_score), verdict])
+    return _headed(["Simple forecast", "Rows", f"Its {label}", f"The model's {label} is"], rows)
 
 
 def coverage(model: ModelAnalysis) -> Rows:
@@ -219,16 +188,3 @@ def coverage(model: ModelAnalysis) -> Rows:
             for found in model.coverage
         ],
     )
-
-
-def assumptions(analysis: Analysis) -> list[str]:
-    """The routine facts of the reading, then each column's role and whether it was guessed."""
-    settings, said = analysis.settings, list(analysis.table.log.assumptions)
-    for role in ("actual", "predicted", "fit", *OPTIONAL_ROLES, "series"):
-        if names := getattr(settings, role):
-            columns = listed(map(quoted, [names] if isinstance(names, str) else names), most=12)
-            said.append(
-                f"{'Predictors' if role == 'fit' else role.capitalize()}: "
-                f"{columns}{' (guessed)' * (role in analysis.roles.guessed)}."
-            )
-    return said

@@ -2,10 +2,19 @@
 
 import textwrap
 
-from regdash.analysis import Analysis, ModelAnalysis
 from regdash.formatting import printable
 from regdash.metrics.report import text_table
-from regdash.report import cards, sections, tables
+from regdash.report.document import (
+    Block,
+    Bullets,
+    Cards,
+    Document,
+    Figures,
+    FindingBox,
+    Paragraph,
+    Rows,
+    TextTable,
+)
 
 _WIDTH = 100
 
@@ -21,40 +30,36 @@ def _wrapped(text: str, first: str = "") -> str:
     )
 
 
-def _section(section: sections.Section) -> str:
-    rows = [[" ".join(cell.split("\n")) for cell in row] for row in section.rows]
-    return "\n".join(filter(None, [section.title, text_table(rows), _wrapped(section.caption)]))
+def _table(rows: Rows) -> str:
+    return text_table([[" ".join(cell.split("\n")) for cell in row] for row in rows])
 
 
-def as_text(analysis: Analysis) -> str:
-    analysis.compute_ahead()
-    parts = [f"regdash report on {analysis.table.name}"]
-    parts += [_wrapped(said, "! ") for said in (*cards.restrictions(analysis), *analysis.doubts)]
-    if len(analysis.models) > 1:
-        parts += [
-            _wrapped(cards.leaderboard_verdict(analysis)),
-            _section(sections.comparison_section(analysis)),
-        ]
-        parts += map(_wrapped, sections.top_two(analysis))
-    for model in analysis.models:
-        parts += _model(analysis, model)
-    log = [*tables.assumptions(analysis), *analysis.notes]
-    parts.append("\n".join(["How this file was read", *(f"- {said}" for said in log)]))
+def _block(block: Block) -> str:
+    match block:
+        case Paragraph(text, style):
+            return _wrapped(text, "! " if style == "caution" else "")
+        case Bullets(items):
+            return "\n".join(_wrapped(item, "- ") for item in items)
+        case Cards(cards):
+            return _table([["Score", "Value", ""], *([c.label, c.value, c.detail] for c in cards)])
+        case TextTable(rows, label):
+            return "\n".join(filter(None, [label, _table(rows)]))
+        case FindingBox(finding, details):
+            label = f"{finding.status.capitalize()}: ".ljust(9)
+            rest = (_wrapped(said, " " * len(label)) for said in details)
+            return "\n".join([_wrapped(finding.headline, label), *rest])
+        case Figures():
+            return ""
+
+
+def _heading(title: str, rule: str) -> str:
+    return title and f"{title}\n{rule * min(len(title), _WIDTH)}"
+
+
+def as_text(document: Document) -> str:
+    parts = [f"regdash report on {document.source}"]
+    for chapter in document.chapters:
+        parts.append(_heading(chapter.title, "="))
+        for section in chapter.sections:
+            parts += [_heading(section.title, "-"), *map(_block, section.blocks)]
     return printable("\n\n".join(filter(None, parts))) + "\n"
-
-
-def _model(analysis: Analysis, model: ModelAnalysis) -> list[str]:
-    scope = cards.scope(analysis, model)
-    parts = [f"{scope}\n{'=' * min(len(scope), _WIDTH)}", _wrapped(model.verdict)]
-    for finding in sections.shown_findings(model):
-        label = f"{finding.status.capitalize()}: ".ljust(9)
-        details = (_wrapped(said, " " * 9) for said in (finding.evidence, finding.advice) if said)
-        parts.append("\n".join([_wrapped(finding.headline, label), *details]))
-    metrics = sections.Section(
-        "", tables.metrics(model, meanings=False), cards.interval_method(model)
-    )
-    return [
-        *parts,
-        _wrapped(sections.checked_and_fine(model)),
-        *map(_section, [metrics, *sections.model_sections(analysis, model)]),
-    ]

@@ -86,6 +86,11 @@ class Cloud:
     density: Integers | None
     """Rows in each cell of the grid, y first; None when every row is a marker."""
     off_scale: int
+    worst: Integers
+
+    def thinned(self, most: int) -> "Cloud":
+        """With at most `most` markers, and a density for the rest."""
+        return cloud(self.x, self.y, self.x_axis, self.y_axis, self.worst, most)
 
     def within(self, x_range: tuple[float, float], y_range: tuple[float, float]) -> Integers:
         """Every row, drawn or not, whose place on the chart is inside a box."""
@@ -95,12 +100,16 @@ class Cloud:
         )
 
 
-def cloud(x: Floats, y: Floats, x_axis: Axis, y_axis: Axis, worst: Integers) -> Cloud:
-    """`worst` are rows that must be markers. Rows whose x is NaN are not drawn."""
-    if len(x) <= MAX_MARKERS:
+def cloud(
+    x: Floats, y: Floats, x_axis: Axis, y_axis: Axis, worst: Integers, most: int = MAX_MARKERS
+) -> Cloud:
+    """`worst` are rows that must be markers, worst first. Rows whose x is NaN are not drawn."""
+    if len(x) <= most:
         drawn = np.flatnonzero(np.isfinite(x))
         off_scale = (x_axis.outside(x) | y_axis.outside(y))[drawn].sum()
-        return Cloud(x, y, x_axis, y_axis, drawn, None, int(off_scale))
+        return Cloud(x, y, x_axis, y_axis, drawn, None, int(off_scale), worst)
+    extreme = EXTREME_MARKERS * most // MAX_MARKERS
+    worst = worst[:extreme]
     beyond, nowhere = GRID * GRID, GRID * GRID + 1
     cells, counts = np.empty(len(x), np.int16), np.zeros(nowhere + 1, np.int64)
     with np.errstate(invalid="ignore"):
@@ -113,7 +122,7 @@ def cloud(x: Floats, y: Floats, x_axis: Axis, y_axis: Axis, worst: Integers) -> 
     # Rows in the emptiest cells, for as long as the budget of markers lasts.
     order = np.argsort(counts[:beyond], kind="stable")
     lonely = np.zeros(len(counts), bool)
-    lonely[order[np.cumsum(counts[order]) <= LONELY_MARKERS]] = True
+    lonely[order[np.cumsum(counts[order]) <= LONELY_MARKERS * most // MAX_MARKERS]] = True
     lonely[:beyond] &= counts[:beyond] <= 3
     lonely[beyond] = True
     picked = np.flatnonzero(lonely[cells])
@@ -126,11 +135,12 @@ def cloud(x: Floats, y: Floats, x_axis: Axis, y_axis: Axis, worst: Integers) -> 
             [
                 worst[cells[worst] != nowhere],
                 picked[cells[picked] != beyond],
-                outside[largest(distance, EXTREME_MARKERS)],
+                outside[largest(distance, extreme)],
             ]
         )
     )
-    return Cloud(x, y, x_axis, y_axis, markers, counts[:beyond].reshape(GRID, GRID), len(outside))
+    density = counts[:beyond].reshape(GRID, GRID)
+    return Cloud(x, y, x_axis, y_axis, markers, density, len(outside), worst)
 
 
 def largest(values: Floats, count: int) -> Integers:

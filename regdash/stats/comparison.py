@@ -1,5 +1,6 @@
 """Models side by side, on the rows that they share."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import combinations
 
@@ -7,15 +8,12 @@ import numpy as np
 
 from regdash.metrics import terms
 from regdash.metrics.formulas import Estimate
+from regdash.metrics.losses import Loss
 from regdash.metrics.pairs import Floats, Integers, Pairs
-from regdash.stats.cloud import largest
-from regdash.stats.groups import bin_codes, by_group, equal_count_edges
 from regdash.stats.intervals import estimate
 from regdash.stats.sampling import CONFIDENCE, MIN_ROWS, Sample
-from regdash.stats.tails import tolerance_curve
 
-COMPARED = ("rmse", "mae")
-RANKED = ("rmse", "mae", "r2", "bias")
+_BESIDE_THE_LOSSES = ("r2", "bias")
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,12 +38,16 @@ class PairedTest:
     """Set only if the difference survives Holm's correction for all the comparisons made."""
     note: str | None = None
 
+    @property
+    def ahead(self) -> str:
+        return self.a if (self.difference or 0) < 0 else self.b
+
 
 @dataclass(frozen=True, eq=False)
 class Leaderboard:
     rows: int
     scores: dict[str, dict[str, Estimate]]
-    """By model, best RMSE first."""
+    """By model, the best on the first loss first."""
     baseline: dict[str, Estimate]
     """Of always predicting the mean of these rows."""
     unranked: dict[str, int]
@@ -73,7 +75,7 @@ def on_shared_rows(models: list[ModelSample]) -> list[Sample]:
     return [e.sample.take(rows) for e, rows in zip(models, shared_rows(models), strict=True)]
 
 
-def leaderboard(models: list[ModelSample]) -> Leaderboard:
+def leaderboard(models: list[ModelSample], losses: Sequence[Loss]) -> Leaderboard:
     ranked, unranked = list(models), {}
     if not _same_rows(models):
         by_size = sorted(models, key=lambda model: -len(model.sample))
@@ -84,115 +86,73 @@ def leaderboard(models: list[ModelSample]) -> Leaderboard:
             else:
                 unranked[model.name] = shared
     samples = on_shared_rows(ranked)
-    scores = {e.name: estimate(sample, RANKED) for e, sample in zip(ranked, samples, strict=True)}
+    keys = [loss.key for loss in losses]
+    scores = {
+        model.name: estimate(sample, [*keys, *_BESIDE_THE_LOSSES])
+        for model, sample in zip(ranked, samples, strict=True)
+    }
     pairs = samples[0].pairs
     mean = np.full(len(pairs), pairs.mean(terms.actual) * pairs.actual_unit)
-    baseline = estimate(
-        Sample(Pairs(pairs.actual, mean, pairs.weight), samples[0].sampling), COMPARED
-    )
-    order = sorted(scores, key=lambda name: scores[name]["rmse"].value or 0)
+    baseline = estimate(Sample(Pairs(pairs.actual, mean, pairs.weight), samples[0].sampling), keys)
+    order = sorted(scores, key=lambda name: scores[name][keys[0]].value or 0)
     return Leaderboard(len(pairs), {name: scores[name] for name in order}, baseline, unranked)
 
 
-def compare_all(models: list[ModelSample]) -> list[PairedTest]:
-    """Every pair on RMSE and MAE. Overlapping intervals prove nothing; paired differences do."""
+def compare_all(models: list[ModelSample], losses: Sequence[Loss]) -> list[PairedTest]:
+    """Every pair on every loss. Overlapping intervals prove nothing; paired differences do."""
     if len(models) < 2:
         return []
     batches = [models] if _same_rows(models) else map(list, combinations(models, 2))
-    found = [comparison for batch in batches for comparison in _paired(batch)]
+    found = [test for batch in batches for test in _paired(batch, losses)]
     tested = sorted((c.p_value, index) for index, c in enumerate(found) if c.p_value is not None)
     for rank, (p_value, index) in enumerate(tested):
         if p_value * (len(tested) - rank) >= 1 - CONFIDENCE:
             break
-        pair = found[index]
-        found[index] = replace(pair, winner=pair.a if (pair.difference or 0) < 0 else pair.b)
+        found[index] = replace(found[index], winner=found[index].ahead)
     return found
 
 
-def _paired(models: list[ModelSample]) -> list[PairedTest]:
+def _paired(models: list[ModelSample], losses: Sequence[Loss]) -> list[PairedTest]:
     samples = on_shared_rows(models)
-    count, rows = len(models), len(samples[0])
-    duels = [(i, j, metric) for i, j in combinations(range(count), 2) for metric in COMPARED]
-    results = [PairedTest(models[i].name, models[j].name, key, rows) for i, j, key in duels]
-    if not rows:
-        return [replace(result, note="They share no rows.") for result in results]
-    units = np.array([sample.pairs.error_unit for sample in samples])
-    means = np.array(
-        [[s.pairs.mean(t) for s in samples] for t in (terms.squared_error, terms.absolute_error)]
-    )
+    sampling, count = samples[0].sampling, len(models)
+    scored = [(loss, sample.pairs) for loss in losses for sample in samples]
 
-    def influence(part: slice) -> Floats:
-        values = np.empty((2, count, part.stop - part.start))
-        for miss, sample in zip(values[1], samples, strict=True):
-            np.subtract(sample.pairs.actual[part], sample.pairs.predicted[part], out=miss)
-        np.abs(values[1] / units[:, None] if (units != 1).any() else values[1], out=values[1])
-        np.square(values[1], out=values[0])
-        values -= means[:, :, None]
-        return values.reshape(2 * count, -1)
+    def influence(rows: slice) -> Floats:
+        values = np.empty((len(scored), rows.stop - rows.start))
+        for row, (loss, pairs) in zip(values, scored, strict=True):
+            np.subtract(loss.per_row(pairs, rows), pairs.mean(loss.term), out=row)
+        return values
 
-    why_no_interval = samples[0].sampling.why_no_interval
-    covariance = None if why_no_interval else samples[0].sampling.covariance(influence)
-    for index, (i, j, metric) in enumerate(duels):
-        gradient = np.zeros((2, count))
-        if metric == "mae":
-            a, b = means[1, [i, j]] * units[[i, j]]
-            gradient[1, [i, j]] = units[i], -units[j]
-        else:
-            # The difference of the MSEs over the sum of the RMSEs: the Diebold-Mariano statistic.
-            a, b = np.sqrt(means[0, [i, j]]) * units[[i, j]]
-            gradient[0, [i, j]] = units[[i, j]] / ((a + b) or 1) * units[[i, j]] * (1, -1)
-        difference = float(a - b) if abs(a - b) > 1e-9 * (a + b) else 0.0
-        results[index] = replace(results[index], difference=difference, note=why_no_interval)
-        if covariance:
-            error = covariance.error(gradient.ravel())
-            results[index] = replace(
-                results[index],
-                low=difference - error.margin(),
-                high=difference + error.margin(),
-                p_value=error.p_value(difference),
-            )
-    return results
+    covariance = None if sampling.why_no_interval else sampling.covariance(influence)
+
+    def test(i: int, j: int, place: int, loss: Loss) -> PairedTest:
+        result = PairedTest(models[i].name, models[j].name, loss.key, sampling.rows)
+        if not sampling.rows:
+            return replace(result, note="They share no rows.")
+        gradient = np.zeros((len(losses), count))
+        difference, gradient[place, [i, j]] = _difference(loss, samples[i].pairs, samples[j].pairs)
+        if covariance is None:
+            return replace(result, difference=difference, note=sampling.why_no_interval)
+        error = covariance.error(gradient.ravel())
+        return replace(
+            result,
+            difference=difference,
+            low=difference - error.margin(),
+            high=difference + error.margin(),
+            p_value=error.p_value(difference),
+        )
+
+    return [
+        test(i, j, place, loss)
+        for i, j in combinations(range(count), 2)
+        for place, loss in enumerate(losses)
+    ]
 
 
-@dataclass(frozen=True, eq=False)
-class HeadToHead:
-    """Where each of two models does better."""
-
-    a_closer: float
-    b_closer: float
-    centres: Floats
-    """Bins of the two predictions' average, which favours neither."""
-    mae_gaps: list[Estimate]
-    """In each bin, a's MAE minus b's."""
-    curves: list[tuple[Floats, Floats]]
-    """Each one's tolerance curve."""
-    deciding_rows: Integers
-    """If RMSE and MAE disagree: the fewest rows without which they would agree, as positions among
-    the rows of the model that MAE favours."""
-
-
-def duel(a: ModelSample, b: ModelSample) -> HeadToHead:
-    first, second = on_shared_rows([a, b])
-    pairs, unit = first.pairs, max(first.pairs.error_unit, second.pairs.error_unit)
-    misses = np.abs(pairs.residual), np.abs(second.pairs.residual)
-    along = pairs.predicted / 2 + second.pairs.predicted / 2
-    edges = equal_count_edges(along, int(np.clip(len(pairs) // 40, 1, 10)))
-    # The bias of one model's misses as a prediction of the other's is their gap in MAE.
-    gaps = Sample(Pairs(*misses, pairs.weight), first.sampling)
-    groups = by_group(gaps, bin_codes(along, edges), ["bias"], along)
-
-    excess = np.square(misses[0] / unit) - np.square(misses[1] / unit)
-    excess *= 1 if pairs.relative_weight is None else pairs.relative_weight
-    deciding: Integers = np.empty(0, np.intp)
-    if np.sign(total := excess.sum()) * np.sign(gaps.pairs.mean(terms.error)) < 0:
-        worst = largest(excess * np.sign(total), max(1, len(pairs) // 2))
-        enough = np.cumsum(excess[worst] * np.sign(total)) >= abs(total)
-        deciding = shared_rows([a, b])[int(total < 0)][worst[: int(enough.argmax()) + 1]]
-    return HeadToHead(
-        a_closer=pairs.average(misses[0] < misses[1]),
-        b_closer=pairs.average(misses[0] > misses[1]),
-        centres=np.array([group.centre for group in groups]),
-        mae_gaps=[group.estimates["bias"] for group in groups],
-        curves=[tolerance_curve(sample.pairs) for sample in (first, second)],
-        deciding_rows=deciding,
-    )
+def _difference(loss: Loss, first: Pairs, second: Pairs) -> tuple[float, Floats]:
+    """One score minus the other, and how that moves with each mean loss."""
+    a, b = loss.score(first), loss.score(second)
+    units = np.array([loss.of_mean(pairs, 1.0) for pairs in (first, second)])
+    # A difference of roots is that of the means over the roots' sum, as Diebold and Mariano test.
+    slopes = units / ((a + b) or 1) * units if loss.rooted else units
+    return a - b if abs(a - b) > 1e-9 * (a + b) else 0.0, slopes * (1, -1)

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from regdash.metrics.losses import Loss
 from regdash.metrics.pairs import Floats
 from regdash.stats.sampling import Sample
 from regdash.stats.timeline import Timeline, totals_by_code
@@ -22,7 +23,7 @@ class Path:
 
 
 def path(timeline: Timeline, values: Floats) -> Path:
-    """The mean at each time. A long line keeps the highest and lowest point of each stretch."""
+    """The mean at each time. A long line keeps the highest and lowest point of each part."""
     counts, sums = timeline.totals(values)
     present = np.flatnonzero(counts)
     times, means = timeline.times[present], sums[present] / counts[present]
@@ -32,9 +33,9 @@ def path(timeline: Timeline, values: Floats) -> Path:
     breaks = times[gaps] / 2 + times[gaps + 1] / 2 if len(gaps) < len(times) / 10 else times[:0]
     if thinned := len(means) > 2 * BUCKETS:
         width = -(-len(means) // BUCKETS)
-        stretches = np.pad(means, (0, -len(means) % width), mode="edge").reshape(-1, width)
-        starts = np.arange(len(stretches)) * width
-        kept = np.unique([starts + stretches.argmin(axis=1), starts + stretches.argmax(axis=1)])
+        parts = np.pad(means, (0, -len(means) % width), mode="edge").reshape(-1, width)
+        starts = np.arange(len(parts)) * width
+        kept = np.unique([starts + parts.argmin(axis=1), starts + parts.argmax(axis=1)])
         times, means = times[kept], means[kept]
     places = np.searchsorted(times, breaks)
     return Path(
@@ -48,22 +49,23 @@ def path(timeline: Timeline, values: Floats) -> Path:
 @dataclass(frozen=True, eq=False)
 class Rolling:
     times: Floats
-    mae: Floats
+    score: Floats
     bias: Floats
     window: int
     """About how many time stamps each point covers."""
 
 
-def rolling(sample: Sample, timeline: Timeline) -> Rolling:
-    """MAE and bias in a centred window a tenth as long as the whole."""
+def rolling(sample: Sample, timeline: Timeline, loss: Loss) -> Rolling:
+    """The score and the bias in a centred window a tenth as long as the whole."""
     pairs, count = sample.pairs, min(PERIODS, len(timeline.times))
     periods = timeline.periods(count)
     weight, errors = totals_by_code(periods, count, pairs.residual, pairs.relative_weight)
-    misses = totals_by_code(periods, count, np.abs(pairs.residual), pairs.relative_weight)[1]
+    losses = totals_by_code(periods, count, loss.per_row(pairs), pairs.relative_weight)[1]
     window = np.ones(count // 20 * 2 + 1)
-    weights, mae, bias = (
-        np.convolve(sums, window, "same")[weight > 0] for sums in (weight, misses, errors)
+    weights, total, bias = (
+        np.convolve(sums, window, "same")[weight > 0] for sums in (weight, losses, errors)
     )
     middles = ((np.arange(count) + 0.5) * len(timeline.times) / count).astype(int)
     stamps = round(len(window) * len(timeline.times) / count)
-    return Rolling(timeline.times[middles][weight > 0], mae / weights, bias / weights, stamps)
+    score = loss.of_mean(pairs, total / weights)
+    return Rolling(timeline.times[middles][weight > 0], score, bias / weights, stamps)

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from regdash.memo import lazy, remembered
+from regdash.metrics.losses import Loss
 from regdash.metrics.pairs import Floats, Integers, Pairs, blocks
 from regdash.stats.sampling import StandardError, spread_over
 
@@ -204,18 +205,16 @@ class Timeline:
 
 @dataclass(frozen=True)
 class Skill:
-    """The share of a simple forecast's absolute error that the model saves, on shared rows."""
+    """The share of a simple forecast's score that the model saves, on shared rows."""
 
     value: float
     rows: int
-    baseline_mae: float
+    baseline_score: float
 
 
-def skill_against(pairs: Pairs, baseline: Floats | None) -> Skill | None:
+def skill_against(pairs: Pairs, baseline: Floats | None, loss: Loss) -> Skill | None:
     if baseline is None or not len(rows := np.flatnonzero(~np.isnan(baseline))):
         return None
     shared = pairs.take(rows)
-    theirs = shared.average(np.abs(shared.actual - baseline[rows]))
-    if not theirs:
-        return None
-    return Skill(1 - shared.average(np.abs(shared.residual)) / theirs, len(rows), theirs)
+    theirs = loss.score(Pairs(shared.actual, baseline[rows], shared.weight))
+    return Skill(1 - loss.score(shared) / theirs, len(rows), theirs) if theirs else None

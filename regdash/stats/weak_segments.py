@@ -7,6 +7,7 @@ import numpy as np
 
 from regdash.data.conditions import Condition, label_for
 from regdash.data.table import Table
+from regdash.metrics.losses import Loss
 from regdash.metrics.pairs import Floats, Integers, Mask
 from regdash.stats.groups import bin_codes, equal_count_edges
 from regdash.stats.sampling import Sample, spread_over
@@ -24,8 +25,9 @@ _COLUMNS_PAIRED = 8
 class WeakSegment:
     conditions: tuple[Condition, ...]
     rows: int
-    mae: float
-    mae_elsewhere: float
+    loss: Loss
+    score: float
+    score_elsewhere: float
     bias: float
     squared_error_share: float
     larger_values: bool
@@ -41,7 +43,7 @@ class WeakSegment:
 
     @property
     def ratio(self) -> float:
-        return self.mae / self.mae_elsewhere if self.mae_elsewhere else np.inf
+        return self.score / self.score_elsewhere if self.score_elsewhere else np.inf
 
 
 @dataclass(frozen=True, eq=False)
@@ -79,6 +81,7 @@ def find_weak_segments(
     columns: list[tuple[str, str | None]],
     sample: Sample,
     positions: Integers,
+    loss: Loss,
     alpha: float,
 ) -> list[WeakSegment]:
     """Confirmed segments, worst first. Each takes its rows out of the search for the next.
@@ -87,27 +90,27 @@ def find_weak_segments(
     """
     used = spread_over(len(sample), _ROWS_USED if len(columns) < 50 else _ROWS_USED // 5)
     some = sample.take(used)
-    misses = np.abs(some.pairs.residual) / some.pairs.error_unit
+    losses = loss.per_row(some.pairs)
     # Capped, so that one wild row cannot make a segment.
-    loss = np.minimum(misses, np.quantile(misses, 0.99) or np.inf)
+    capped = np.minimum(losses, np.quantile(losses, 0.99) or np.inf)
     choices = [_choices(cut(table, name, positions[used], part, 40, 10)) for name, part in columns]
     searching = np.random.default_rng(1).random(len(used)) < 0.5
     remaining, found = np.ones(len(used), bool), []
     for attempt in range(MAX_SEGMENTS):
-        picks = _best_candidate(choices, loss, searching & remaining)
+        picks = _best_candidate(choices, capped, searching & remaining)
         if not picks:
             break
         inside = np.logical_and.reduce([column.selects(choice) for column, choice in picks])
         fresh = np.flatnonzero(~searching & remaining)
         # The strongest candidate gets most of the allowance; the rest are tried only after it.
-        if not _confirmed(some.take(fresh), loss[fresh], inside[fresh], alpha / (1 + attempt)):
+        if not _confirmed(some.take(fresh), capped[fresh], inside[fresh], alpha / (1 + attempt)):
             break
         conditions = tuple(column.condition(choice) for column, choice in picks)
-        segment = _measured(table, conditions, sample, positions, used)
+        segment = _measured(table, conditions, sample, positions, used, loss)
         if segment.ratio >= MIN_RATIO:
             found.append(segment)
         remaining &= ~inside
-    return sorted(found, key=lambda s: (s.larger_values, -s.rows * (s.mae - s.mae_elsewhere)))
+    return sorted(found, key=lambda s: (s.larger_values, -s.rows * (s.score - s.score_elsewhere)))
 
 
 def _best_candidate(
@@ -163,20 +166,27 @@ def _measured(
     sample: Sample,
     positions: Integers,
     used: Integers,
+    loss: Loss,
 ) -> WeakSegment:
     """The segment's figures on all of the rows."""
     pairs = sample.pairs
     inside = np.logical_and.reduce([condition.mask(table) for condition in conditions])[positions]
     rows = np.flatnonzero(inside)
     own, share = pairs.take(rows), pairs.average(inside)
-    mae = own.average(np.abs(own.residual))
-    elsewhere = pairs.average(np.abs(pairs.residual) * ~inside) / (1 - share)
+    elsewhere = loss.of_mean(pairs, pairs.average(loss.per_row(pairs) * ~inside) / (1 - share))
     larger = _ordinary_for_its_size(
         pairs.predicted[used], np.abs(pairs.residual[used]), inside[used]
     )
     squared = float(error_shares(pairs, rows).sum())
     return WeakSegment(
-        conditions, len(rows), mae, elsewhere, own.average(own.residual), squared, larger
+        conditions,
+        len(rows),
+        loss,
+        loss.score(own),
+        elsewhere,
+        own.average(own.residual),
+        squared,
+        larger,
     )
 
 

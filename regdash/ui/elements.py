@@ -9,8 +9,7 @@ from typing import Any
 import streamlit as st
 
 from regdash.charts.figure import CONFIG, Chart
-from regdash.report.cards import Card
-from regdash.report.tables import Rows
+from regdash.report.document import Card, Rows
 
 # Streamlit turns these into links, emoji or arrows even when they are escaped.
 _UNESCAPABLE = re.compile(r"://|www\.|@|:[\w+/-]+[:\[]|->|<-|--|[<>~]=|:streamlit")

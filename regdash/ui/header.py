@@ -5,7 +5,7 @@ import streamlit as st
 from regdash.analysis import Analysis, ModelAnalysis
 from regdash.data.examples import EXAMPLES
 from regdash.formatting import counted, shortened
-from regdash.report import cards
+from regdash.report import sentences
 from regdash.ui import share, widgets
 from regdash.ui.elements import on_phone, prose
 from regdash.ui.session import Session, current
@@ -19,7 +19,9 @@ def start(*, one_model: bool = True) -> tuple[Analysis, ModelAnalysis]:
     model, several = chosen_model(analysis), len(analysis.models) > 1
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
         scope = (
-            cards.scope(analysis, model) if one_model else counted(len(analysis.models), "model")
+            sentences.scope(analysis, model)
+            if one_model
+            else counted(len(analysis.models), "model")
         )
         prose(f"{data_name(session, analysis)} · {scope}", "quiet", st.container(key="scope"))
         if several and one_model:
@@ -57,7 +59,7 @@ def cautions(session: Session, analysis: Analysis) -> None:
         if undoers or analysis.doubts or analysis.cautions
         else st.empty()
     ):
-        for said, (label, setting) in zip(cards.restrictions(analysis), undoers, strict=True):
+        for said, (label, setting) in zip(sentences.restrictions(analysis), undoers, strict=True):
             with st.container(horizontal=True, vertical_alignment="center"):
                 prose(said, "caution", st.container(width="content"))
                 st.button(label, on_click=session.choose, kwargs={setting: ()}, size="small")

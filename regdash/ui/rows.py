@@ -42,7 +42,7 @@ def selectable(
         )
         return boxed if among is None else among[boxed]
     traces = [(chart.figure["data"][p["curve_number"]], p["point_index"]) for p in selection.points]
-    return model.rows.find(
+    return model.with_numbers(
         [trace["customdata"][at] for trace, at in traces if "customdata" in trace]
     )
 
@@ -61,7 +61,7 @@ def selected(model: ModelAnalysis, selections: list[Integers], key: str = "selec
         st.empty()
         return
     with st.container(border=True):
-        share = percent(float(error_shares(model.residuals.pairs, rows).sum()))
+        share = percent(float(error_shares(model.pairs, rows).sum()))
         cut_short = f" The worst {LISTED_ROWS} are listed." * (len(rows) > LISTED_ROWS)
         with st.container(horizontal=True, vertical_alignment="center"):
             elements.prose(
@@ -72,7 +72,7 @@ def selected(model: ModelAnalysis, selections: list[Integers], key: str = "selec
                 "Set these rows aside",
                 f"aside {key}",
                 on_click=set_aside,
-                args=(model.rows.numbers(rows),),
+                args=(model.numbers(rows),),
                 disabled=len(rows) == len(model),
             )
         listing(model, model.residuals.worst_among(rows, LISTED_ROWS))
@@ -80,13 +80,13 @@ def selected(model: ModelAnalysis, selections: list[Integers], key: str = "selec
 
 def listing(model: ModelAnalysis, rows: Integers, key: str | None = None) -> None:
     """With a key, rows can be ticked and set aside."""
-    rows = rows[: max(10, _LISTED_CELLS // len(model.rows.table.columns))]
+    rows = rows[: max(10, _LISTED_CELLS // len(model.table.columns))]
     frame = model.residuals.listing(rows)
     for name, cells in frame.items():
         if cells.dtype.kind == "O":  # a category would bring all its labels along
             frame[name] = cells.astype("str").str.slice(0, 300)
     place, _, share = frame.columns[:3]
-    computed = [name for name in frame.columns if name not in model.rows.table.columns]
+    computed = [name for name in frame.columns if name not in model.table.columns]
     options: dict[str, Any] = {
         "hide_index": True,
         "height": min(38 + 35 * len(frame), 388),
@@ -110,6 +110,6 @@ def listing(model: ModelAnalysis, rows: Integers, key: str | None = None) -> Non
         f"Set aside {counted(len(ticked))}" if len(ticked) else "Tick rows to set them aside",
         f"aside {key}",
         on_click=set_aside,
-        args=(model.rows.numbers(ticked),),
+        args=(model.numbers(ticked),),
         disabled=not 0 < len(ticked) < len(model),
     )

@@ -14,8 +14,9 @@ from regdash.data import structure
 from regdash.data.examples import EXAMPLES
 from regdash.data.settings import NO_COLUMN, OPTIONAL_ROLES, Settings
 from regdash.formatting import counted, listed, quoted
-from regdash.report import downloads, page
+from regdash.report import downloads, outline, page
 from regdash.report.data import as_json
+from regdash.report.topics import WORST_ROWS
 from regdash.ui.elements import prose
 from regdash.ui.session import Session, current
 
@@ -144,7 +145,7 @@ def _with_rows_if_asked(session: Session, analysis: Analysis, shared: links.Shar
 def _report_button(analysis: Analysis, key: str) -> None:
     st.download_button(
         "Report (HTML)",
-        lambda: analysis.to_html(),
+        lambda: page.as_html(outline.document(analysis)),
         "regdash-report.html",
         "text/html",
         key=key,
@@ -152,7 +153,13 @@ def _report_button(analysis: Analysis, key: str) -> None:
         type="primary",
         width="stretch",
     )
-    prose(page.rows_included(analysis), "quiet")
+    shown = "actual, predicted and time" if analysis.settings.time else "actual and predicted"
+    prose(
+        f"The report lists each model's {counted(WORST_ROWS, 'worst row')} and holds the points of "
+        f"its charts (every row up to 3,000, then the most extreme), with the {shown} columns "
+        "only. Segment names and notes can quote other values.",
+        "quiet",
+    )
 
 
 def _downloads(analysis: Analysis, model: ModelAnalysis) -> None:

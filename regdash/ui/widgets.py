@@ -82,6 +82,11 @@ def toggle(label: str, name: str, **options: Any) -> bool:
     return _of_view(st.toggle, label, name, stored(name, [False, True]), **options)
 
 
+def stored_amount(name: str, default: T, low: Any, high: Any) -> T:
+    value = current().view.get(name)
+    return type(low)(value) if isinstance(value, int | float) and low <= value <= high else default
+
+
 def amount(
     label: str,
     name: str,
@@ -91,8 +96,7 @@ def amount(
     widget: Callable[..., Any] | None = None,
     **options: Any,
 ) -> T:
-    value = current().view.get(name)
-    value = type(low)(value) if isinstance(value, int | float) and low <= value <= high else default
+    value = stored_amount(name, default, low, high)
     return _of_view(
         widget or st.slider, label, name, value, min_value=low, max_value=high, **options
     )

@@ -53,7 +53,7 @@ def test_a_workbook_with_one_far_cell():
 def test_a_gzip_bomb_is_refused_in_less_memory_than_it_unpacks_to(tmp_path):
     (tmp_path / "bomb.gz").write_bytes(gzip.compress(b"1,2\n" * 2**22) * 300)
     code = (
-        "import resource, sys; from regdash.cli import main; import regdash.analysis;"
+        "import resource, sys; from regdash.cli import main; import regdash.api;"
         "used = int(open('/proc/self/statm').read().split()[0]) * resource.getpagesize();"
         "resource.setrlimit(resource.RLIMIT_AS, (used + 400 * 2**20,) * 2);"
         "sys.exit(main(['report', sys.argv[1]]))"

@@ -45,7 +45,7 @@ def test_the_histogram_accounts_for_every_row(model):
 
 
 def test_lines_over_time_keep_spikes(model):
-    actual, _ = model.over_time.stretch(None).paths
+    actual, _ = model.over_time.of(None).paths
     assert (actual.values.max(), len(actual.values) <= 1400) == (1e9, True)
 
 

@@ -7,7 +7,7 @@ from statsmodels.tsa.stattools import diebold_mariano_test
 
 import regdash
 from benchmarks import simulations
-from regdash.report import cards
+from regdash.report import sentences
 
 
 @pytest.fixture
@@ -58,11 +58,11 @@ def test_models_without_shared_rows_are_not_ranked(frame):
     frame.loc[:99, "a"], frame.loc[100:, "b"] = np.nan, np.nan
     analysis = analyzed(frame)
     assert analysis.leaderboard.unranked == {"b": 0}
-    assert "share no rows" in cards.comparison_verdict(analysis.comparisons[0])
+    assert "share no rows" in sentences.comparison_verdict(analysis.comparisons[0])
 
 
 def test_the_rows_that_make_rmse_and_mae_disagree(frame):
     frame["b"] = frame.y + 1.5
     frame.loc[7, "a"] += 60
     for order in (("a", "b"), ("b", "a")):
-        assert analyzed(frame).duel(*order).deciding_rows.tolist() == [7]
+        assert analyzed(frame).head_to_head(*order).deciding_rows.tolist() == [7]

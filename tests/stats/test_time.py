@@ -7,8 +7,8 @@ import regdash
 from benchmarks import simulations
 
 
-def stretch(frame):
-    return regdash.analyze(frame).models[0].over_time.stretch(None)
+def whole(frame):
+    return regdash.analyze(frame).models[0].over_time.of(None)
 
 
 def panel(rng, series=3, days=200):
@@ -24,28 +24,28 @@ def test_mase_is_scaled_within_each_series_whatever_the_row_order():
     expected = (frame.actual - frame.predicted).abs().mean() / frame.groupby(
         "store"
     ).actual.diff().abs().mean()
-    assert stretch(frame.sample(frac=1, random_state=0)).mase.value == pytest.approx(expected)
+    assert whole(frame.sample(frac=1, random_state=0)).mase.value == pytest.approx(expected)
 
 
 def test_the_seasonal_forecast_does_not_jump_gaps():
     frame = panel(np.random.default_rng(0), series=1).drop([20, 21, 22])
     daily = frame.set_index("date").actual.asfreq("D")
-    found = stretch(frame)
+    found = whole(frame)
     assert found.timeline.season == 7
-    assert found.skill(7).baseline_mae == pytest.approx(daily.diff(7).abs().mean())
+    assert found.skill(7).baseline_score == pytest.approx(daily.diff(7).abs().mean())
 
 
 def test_autocorrelation_matches_statsmodels_and_ignores_bias():
     frame = simulations.table(np.random.default_rng(0), 3000, "AR(1) 0.8").assign(t=np.arange(3000))
     frame["actual"] += 5
-    ours = [found.value for found in stretch(frame).autocorrelation[:5]]
+    ours = [found.value for found in whole(frame).autocorrelation[:5]]
     assert ours == pytest.approx(acf(frame.actual - frame.predicted, nlags=5)[1:], abs=0.005)
 
 
 def test_series_with_their_own_bias_are_not_autocorrelated():
     frame = panel(np.random.default_rng(0), series=8)
     frame["actual"] += np.repeat(np.arange(8), 200)
-    assert abs(stretch(frame).autocorrelation[0].value) < 0.08
+    assert abs(whole(frame).autocorrelation[0].value) < 0.08
 
 
 def test_errors_by_horizon_may_overlap_and_intervals_are_scored():
@@ -63,7 +63,7 @@ def test_errors_by_horizon_may_overlap_and_intervals_are_scored():
     model = regdash.analyze(
         frame.assign(yhat_lower=frame.yhat - 1, yhat_upper=frame.yhat + 1)
     ).models[0]
-    maes = [group.estimates["mae"].value for group in model.over_time.stretch(None).by_horizon]
+    maes = [group.estimates["mae"].value for group in model.over_time.of(None).by_horizon]
     assert (len(maes), maes) == (4, sorted(maes))
     assert next(f.status for f in model.findings if f.id == "autocorrelation") == "ok"
     assert model.coverage[0].share.value == pytest.approx(

@@ -2,14 +2,8 @@
 
 import streamlit as st
 
-from regdash.analysis import Analysis
-from regdash.charts import groups
-from regdash.formatting import counted, percent, quoted
-from regdash.report import cards, sections
-from regdash.stats.comparison import COMPARED
-from regdash.stats.sampling import MIN_ROWS
-from regdash.ui import elements, header, rows, unusable, widgets
-from regdash.ui.elements import prose
+from regdash.report.topics import View
+from regdash.ui import header, rows, sections, unusable, widgets
 
 
 def show() -> None:
@@ -21,46 +15,21 @@ def show() -> None:
             "diabetes",
         )
         return
-    verdict = st.empty()
     with st.spinner("Comparing the models"):
-        board, section = analysis.leaderboard, sections.comparison_section(analysis)
-        elements.table(section.rows)
-        prose(section.caption, "quiet")
-        if len(board.scores) > 1 and board.rows >= MIN_ROWS:
-            grid = elements.chart_grid(2)
-            for key in COMPARED:
-                elements.chart(groups.leaderboard(analysis, key), f"ranking {key}", grid)
-        prose(cards.leaderboard_verdict(analysis), "verdict", verdict)
-        _head_to_head(analysis, [*board.scores, *board.unranked])
+        names = [model.name for model in analysis.ranked]
+        a = widgets.stored("compare.a", names)
+        rivals = [name for name in names if name != a]
+        b = widgets.stored("compare.b", rivals)
 
+        def pickers() -> None:
+            with st.container(horizontal=True):
+                widgets.select("Model", "compare.a", names, width=260)
+                widgets.select("Against", "compare.b", rivals, width=260)
 
-def _head_to_head(analysis: Analysis, names: list[str]) -> None:
-    st.subheader("Head to head", anchor=False)
-    with st.container(horizontal=True):
-        a = widgets.select("Model", "compare.a", names, width=260)
-        b = widgets.select("Against", "compare.b", [name for name in names if name != a], width=260)
-    pairs = [pair for pair in analysis.comparisons if {pair.a, pair.b} == {a, b}]
-    elements.bullets(list(dict.fromkeys(map(cards.comparison_verdict, pairs))))
-    if not pairs[0].rows:
-        return
-    duel = analysis.duel(a, b)
-    prose(
-        f"On {counted(pairs[0].rows, 'shared row')}, {quoted(a)} is closer on "
-        f"{percent(duel.a_closer)} and {quoted(b)} on {percent(duel.b_closer)}. Verdicts allow for "
-        "the number of models and metrics compared, and for any time or cluster column.",
-        "quiet",
-    )
-    grid = elements.chart_grid(2)
-    elements.chart(groups.error_curves(analysis, a, b), "curves", grid)
-    elements.chart(groups.where_each_wins(analysis, a, b), "wins", grid)
-    if len(duel.deciding_rows):
-        by_rmse, by_mae = (pair.a if (pair.difference or 0) < 0 else pair.b for pair in pairs)
-        prose(
-            f"RMSE and MAE disagree: {quoted(by_mae)} is closer on average, but {quoted(by_rmse)} "
-            f"is ahead on RMSE because of the {counted(len(duel.deciding_rows))} below.",
-            "caution",
-        )
-        rows.listing(analysis[by_mae], duel.deciding_rows[: rows.LISTED_ROWS])
+        sections.show("Compare", View(analysis, analysis[a], (a, b)), {"Head to head": pickers})
+    tests = analysis.tests_between(a, b)
+    if tests[0].rows and len(deciding := analysis.head_to_head(a, b).deciding_rows):
+        rows.listing(analysis[tests[-1].ahead], deciding[: rows.LISTED_ROWS])
 
 
 if __name__ == "__main__":

@@ -30,7 +30,7 @@ def show() -> None:
             header.cautions(session, analysis)
             elements.bullets(
                 advice.advice_for(
-                    model.rows.sample.pairs,
+                    model.pairs,
                     "mase" in model.metrics and model.metrics["mase"].value is not None,
                 )
             )

@@ -201,7 +201,7 @@ def _at_scale(session: Session, analysis: Analysis | None, problem: str | None) 
         st.info(elements.literal(problem))
         return
     model = header.chosen_model(analysis) if analysis else None
-    pairs = model.rows.sample.pairs if model else None
+    pairs = model.pairs if model else None
     most = min(len(pairs), experiment.ROW_CHOICES[-1]) if pairs else experiment.ROW_CHOICES[-1]
     sizes = [*(size for size in experiment.ROW_CHOICES if size < most), most]
     with st.grid(4, min_column_width=150, gap="medium"):
@@ -242,7 +242,7 @@ def _at_scale(session: Session, analysis: Analysis | None, problem: str | None) 
             model.name,
             analysis.settings.actual or "",
             analysis.table.log.row_word,
-            lambda picked: model.rows.numbers(trial.source_rows[picked]),
+            lambda picked: model.numbers(trial.source_rows[picked]),
         )
     grid = elements.chart_grid(2)
     elements.chart(charts.planted(trial, labels), "planted", grid)

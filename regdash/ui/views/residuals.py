@@ -5,7 +5,7 @@ import streamlit as st
 from regdash.analysis import ModelAnalysis
 from regdash.charts import groups, residuals
 from regdash.formatting import brief, percent
-from regdash.report import cards, tables
+from regdash.report import sentences, tables
 from regdash.ui import elements, header, rows, widgets
 from regdash.ui.elements import prose
 from regdash.ui.session import current
@@ -27,12 +27,12 @@ def show() -> None:
             st.subheader("What the error is made of", anchor=False)
             if model.estimates["mae"].value:
                 elements.table(tables.decomposition(model))
-            prose(cards.decomposition_sentence(model))
+            prose(sentences.decomposition_sentence(model))
         with right:
             _tolerance(model)
     st.subheader("Worst rows", anchor=False)
     rows.listing(model, model.residuals.worst[:_WORST_ROWS], "worst")
-    if model.rows.fit:
+    if model.fit:
         st.subheader("Influential rows", anchor=False)
         rows.selected(
             model, [rows.selectable(residuals.influence(model), "influence", model)], "influence"
@@ -46,7 +46,7 @@ def show() -> None:
 
 
 def _scatters(model: ModelAnalysis) -> None:
-    table, grid = model.rows.table, elements.chart_grid(2)
+    table, grid = model.table, elements.chart_grid(2)
     selections = [rows.selectable(residuals.residuals(model), "residuals", model, grid)]
     if not (columns := model.segments.columns):
         prose(
@@ -69,7 +69,7 @@ def _scatters(model: ModelAnalysis) -> None:
                     )
                 )
             if column in model.segments.derived:
-                prose(cards.DERIVED_COLUMN, "caution")
+                prose(sentences.DERIVED_COLUMN, "caution")
     rows.selected(model, selections)
 
 

@@ -9,8 +9,9 @@ from regdash.data.conditions import DATE_PARTS
 from regdash.findings import remarks
 from regdash.formatting import counted, number, percent
 from regdash.metrics import METRICS
-from regdash.report import cards, tables
-from regdash.ui import elements, filters, header, unusable, widgets
+from regdash.report import sentences, tables
+from regdash.report.topics import View
+from regdash.ui import elements, filters, header, sections, unusable, widgets
 from regdash.ui.elements import prose
 from regdash.ui.session import current
 
@@ -19,7 +20,7 @@ _METRICS = [key for key in METRICS if key not in ("mase", "rss", "tss")]
 
 
 def show() -> None:
-    _, model = header.start()
+    analysis, model = header.start()
     if not model.segments.columns:
         unusable.needs(
             "Segments need other columns in the file, such as a region or a size.", "deliveries"
@@ -27,9 +28,7 @@ def show() -> None:
         return
     with st.spinner("Searching the segments"):
         _weak(model)
-        if model.segments.split:
-            st.subheader("Training and test rows", anchor=False)
-            elements.table(tables.segments(model.segments.split))
+        sections.show("Segments", View(analysis, model))
         _explore(model)
 
 
@@ -49,7 +48,8 @@ def _weak(model: ModelAnalysis) -> None:
                 prose(
                     f"{counted(segment.rows)} with {percent(segment.squared_error_share)} of the "
                     "squared error. "
-                    f"MAE {number(segment.mae)}, against {number(segment.mae_elsewhere)} elsewhere."
+                    f"{segment.loss.label} {number(segment.score)}, against "
+                    f"{number(segment.score_elsewhere)} elsewhere."
                     + " That is in line with the size of the values there."
                     * segment.larger_values
                 )
@@ -60,11 +60,7 @@ def _weak(model: ModelAnalysis) -> None:
                 args=(current(), segment.conditions),
             )
     if weak is not None:
-        prose(
-            "Single columns and pairs are searched on half of the rows, and confirmed on the "
-            "other half.",
-            "quiet",
-        )
+        prose(sentences.SEGMENT_SEARCH, "quiet")
 
 
 def _axis(model: ModelAnalysis, label: str, name: str, columns: list[str], default: str) -> Axis:
@@ -72,7 +68,7 @@ def _axis(model: ModelAnalysis, label: str, name: str, columns: list[str], defau
         label, name, columns, default, format_func=lambda column: column or "(none)", width=240
     )
     current().view[name] = column
-    if column not in model.rows.table.date_columns:
+    if column not in model.table.date_columns:
         return column, None
     return column, widgets.select(
         "Part of the date", f"{name} part", ["ranges", *DATE_PARTS], width=140
@@ -88,18 +84,14 @@ def _explore(model: ModelAnalysis) -> None:
             "Metric",
             "segments.metric",
             _METRICS,
-            "mae",
+            model.scoring.diagnostic.key,
             format_func=lambda key: METRICS[key].label,
             width=190,
         )
         first = _axis(model, "Column", "segments.column", columns, suggested[0])
         others = [
             "",
-            *(
-                name
-                for name in columns
-                if name != first[0] or name in model.rows.table.date_columns
-            ),
+            *(name for name in columns if name != first[0] or name in model.table.date_columns),
         ]
         second = _axis(
             model,
@@ -109,7 +101,7 @@ def _explore(model: ModelAnalysis) -> None:
             suggested[1] if suggested[1] in others else "",
         )
     if {first[0], second[0]} & model.segments.derived:
-        prose(cards.DERIVED_COLUMN, "caution")
+        prose(sentences.DERIVED_COLUMN, "caution")
     if model.cross_validated:
         prose("These are the fit's cross-validated errors.", "quiet")
     grid = elements.chart_grid(2 if second[0] else 1)

@@ -1,19 +1,41 @@
-"""From the arguments that Python callers and the command line give, to an Analysis."""
+"""What Python callers and the command line use: `analyze`, and the object that it returns."""
 
 from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any, Literal
 
-from regdash.analysis.whole import Analysis
+from regdash import analysis
 from regdash.data.conditions import parse_condition
 from regdash.data.join import join, likely_key
 from regdash.data.read import read_source
 from regdash.data.settings import NO_COLUMN, Settings
 from regdash.data.table import ReadOptions
 from regdash.errors import InputError
+from regdash.report.data import as_dict
+from regdash.report.outline import document
+from regdash.report.page import Html, as_html
+from regdash.report.text import as_text
 
 Names = str | Iterable[str] | None
 Role = str | Literal[False] | None
+
+
+class Analysis(analysis.Analysis):
+    """The results, with the ways to write them out."""
+
+    def to_dict(self) -> dict[str, Any]:
+        """All results as plain data that is valid, strict JSON."""
+        return as_dict(self)
+
+    def to_text(self) -> str:
+        return as_text(document(self))
+
+    def to_html(self) -> Html:
+        """The report as one self-contained page. A notebook displays it."""
+        return as_html(document(self))
+
+    def _repr_html_(self) -> str:
+        return self.to_html()._repr_html_()
 
 
 def analyze(

@@ -1,0 +1,178 @@
+"""What is said on each topic: the sentences, tables and charts, in order."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import partial
+
+from regdash.analysis import Analysis, ModelAnalysis
+from regdash.charts import evidence, groups, over_time, residuals
+from regdash.charts.figure import Chart
+from regdash.findings import CHECKS
+from regdash.formatting import counted
+from regdash.metrics import METRICS
+from regdash.report import cards, sentences, tables
+from regdash.report.document import (
+    Block,
+    Bullets,
+    Cards,
+    Figures,
+    FindingBox,
+    Paragraph,
+    Rows,
+    TextTable,
+)
+from regdash.stats.sampling import MIN_ROWS
+
+WORST_ROWS = 10
+
+
+@dataclass(frozen=True)
+class View:
+    """What is being looked at. A written report takes the defaults; the dashboard has pickers."""
+
+    analysis: Analysis
+    model: ModelAnalysis
+    pair: tuple[str, str] | None = None
+    series: str | None = None
+    season: int | None = None
+    charted: bool = True
+    explained: bool = True
+    """Say what each metric means."""
+
+
+def _table(rows: Rows, caption: str = "") -> Iterator[Block]:
+    if rows:
+        yield TextTable(rows)
+        if caption:
+            yield Paragraph(caption, "quiet")
+
+
+def _figures(
+    view: View, *charts: Callable[[ModelAnalysis], Chart | None], columns: int = 2
+) -> Iterator[Block]:
+    if view.charted:
+        yield Figures([partial(chart, view.model) for chart in charts], columns)
+
+
+def leaderboard(view: View) -> Iterator[Block]:
+    analysis = view.analysis
+    if len(analysis.models) < 2:
+        return
+    board = analysis.leaderboard
+    yield Paragraph(sentences.leaderboard_verdict(analysis), "verdict")
+    caption = [f"On {counted(board.rows, 'shared row')}, with 95% intervals."]
+    yield from _table(
+        tables.leaderboard(analysis), " ".join(caption + sentences.unranked(analysis))
+    )
+    if len(board.scores) > 1 and board.rows >= MIN_ROWS:
+        losses = analysis.scoring.losses
+        yield Figures([partial(groups.leaderboard, analysis, loss.key) for loss in losses])
+
+
+def head_to_head(view: View) -> Iterator[Block]:
+    analysis = view.analysis
+    if len(analysis.models) < 2:
+        return
+    a, b = view.pair or (model.name for model in analysis.ranked[:2])
+    tests = analysis.tests_between(a, b)
+    yield Bullets(list(dict.fromkeys(map(sentences.comparison_verdict, tests))))
+    if not tests[0].rows:
+        return
+    yield Paragraph(sentences.who_is_closer(analysis, a, b), "quiet")
+    yield Figures(
+        [partial(c, analysis, a, b) for c in (groups.error_curves, groups.where_each_wins)]
+    )
+    if said := sentences.disagreement(analysis, a, b):
+        yield Paragraph(said, "caution")
+
+
+def summary(view: View) -> Iterator[Block]:
+    yield Paragraph(sentences.scope(view.analysis, view.model), "quiet")
+    yield Paragraph(view.model.verdict, "verdict")
+    yield Cards(cards.cards(view.model))
+    yield from _figures(view, *(evidence.CHARTS[name] for name in evidence.MAIN_CHARTS), columns=3)
+    if not view.charted:
+        yield Paragraph("Only the best models have charts here; the dashboard has all.", "quiet")
+
+
+def with_and_without(view: View) -> Iterator[Block]:
+    return _table(tables.with_and_without(view.analysis, view.model))
+
+
+def findings(view: View) -> Iterator[Block]:
+    model = view.model
+    shown = [finding for finding in model.findings if finding.status in ("problem", "note")]
+    if not any(finding.status == "problem" for finding in shown):
+        yield Paragraph(f"No problem was found. {sentences.checked_and_fine(model)}".strip())
+    for finding in shown:
+        details = list(filter(None, [finding.evidence, f"What to try: {finding.advice}"]))
+        drawing = partial(evidence.chart_for, finding, model) if view.charted else None
+        yield FindingBox(finding, details, drawing)
+    checks = [finding for finding in model.findings if finding.id in CHECKS]
+    ran = sum(finding.status != "not_checked" for finding in checks)
+    yield TextTable(tables.checks(checks), f"What was checked ({ran} of {len(checks)})")
+
+
+def coefficients(view: View) -> Iterator[Block]:
+    if fit := view.model.fit:
+        yield from _table(tables.coefficients(fit), sentences.fit_caption(fit))
+
+
+def split(view: View) -> Iterator[Block]:
+    return _table(tables.segments(view.model.segments.split))
+
+
+def weak_segments(view: View) -> Iterator[Block]:
+    return _table(tables.weak_segments(view.model), sentences.SEGMENT_SEARCH)
+
+
+def time_charts(view: View) -> Iterator[Block]:
+    if view.model.over_time:
+        yield Paragraph(" ".join(sentences.time_verdict(view.model)).strip())
+        yield from _figures(view, over_time.over_time, over_time.rolling, over_time.by_horizon)
+
+
+def simple_forecasts(view: View) -> Iterator[Block]:
+    if not view.model.over_time:
+        return
+    series = view.model.over_time.of(view.series)
+    if series.mase.value is None:
+        yield Paragraph(
+            f"MASE is undefined. {series.mase.note} If the file holds several series, choose the "
+            "column that tells them apart."
+        )
+        return
+    yield Paragraph(
+        f"MASE is {cards.with_interval(METRICS['mase'], series.mase)}; below 1 beats repeating "
+        f"the previous value. {series.mase.note}"
+    )
+    caption = (
+        "These simple forecasts see actual values from after the cutoff, which the model could not."
+    )
+    yield from _table(
+        tables.skill(series, view.season), caption * (series.timeline.horizon is not None)
+    )
+
+
+def prediction_intervals(view: View) -> Iterator[Block]:
+    return _table(tables.coverage(view.model))
+
+
+def worst_rows(view: View) -> Iterator[Block]:
+    yield from _table(
+        tables.worst_rows(view.model, view.model.residuals.worst[:WORST_ROWS]),
+        "The residual is actual minus predicted: above zero, the prediction was too low.",
+    )
+    if view.model.fit:
+        yield from _figures(view, residuals.influence)
+
+
+def all_metrics(view: View) -> Iterator[Block]:
+    meanings = ["Meaning", *(METRICS[key].meaning for key in view.model.metrics)]
+    yield TextTable(tables.metrics(view.model), explanations=meanings if view.explained else ())
+    if said := sentences.interval_method(view.model):
+        yield Paragraph(said, "quiet")
+
+
+def reading(view: View) -> Iterator[Block]:
+    yield Bullets([*sentences.assumptions(view.analysis), *view.analysis.notes])

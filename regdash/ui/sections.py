@@ -1,0 +1,67 @@
+"""Lay out the report's sections on a page."""
+
+from collections.abc import Callable, Mapping
+
+import streamlit as st
+
+from regdash.formatting import counted
+from regdash.report import outline
+from regdash.report.document import Block, Bullets, Cards, Figures, FindingBox, Paragraph, TextTable
+from regdash.report.topics import View
+from regdash.ui import elements, rows
+from regdash.ui.elements import prose
+
+
+def show(page: str, view: View, controls: Mapping[str, Callable[[], object]] | None = None) -> None:
+    """`controls` are drawn below the titles that they are keyed by."""
+    for section in outline.on_page(page, view):
+        if section.title:
+            st.subheader(section.title, anchor=False)
+        if controls and section.title in controls:
+            controls[section.title]()
+        for block in section.blocks:
+            _block(block, view)
+
+
+def _block(block: Block, view: View) -> None:
+    match block:
+        case Paragraph(text, style):
+            prose(text, style)
+        case Bullets(items):
+            elements.bullets(items)
+        case Cards(cards):
+            elements.cards(cards)
+        case TextTable(folded_under=""):
+            elements.table(block.explained_rows)
+        case TextTable():
+            with st.expander(block.folded_under):
+                elements.table(block.explained_rows)
+        case Figures(drawings, columns):
+            grid = elements.chart_grid(columns)
+            for chart in filter(None, (drawing() for drawing in drawings)):
+                elements.chart(chart, chart.title, grid)
+        case FindingBox():
+            _finding(block, len(view.model))
+
+
+def _finding(block: FindingBox, scored_rows: int) -> None:
+    finding, chart = block.finding, block.drawing() if block.drawing else None
+    box = st.container(border=True)
+    text, picture = box.columns([3, 2], gap="medium") if chart else (box, box)
+    with text.container(gap="xsmall"):
+        st.badge(
+            finding.status.capitalize(), color="red" if finding.status == "problem" else "gray"
+        )
+        prose(finding.headline, "title")
+        for said in block.details:
+            prose(said)
+        if 0 < len(finding.rows) < scored_rows:
+            st.button(
+                f"Set aside {counted(len(finding.rows))}",
+                f"aside {finding.id}",
+                on_click=rows.set_aside,
+                args=(finding.rows,),
+            )
+    if chart:
+        chart.figure["layout"]["height"] = min(chart.figure["layout"]["height"], 230)
+        elements.chart(chart, f"finding {finding.id}", picture)
