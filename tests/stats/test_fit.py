@@ -2,12 +2,17 @@ import numpy as np
 import pandas as pd
 import pytest
 import statsmodels.api as sm
+from scipy import stats
 from scipy.optimize import linprog
 from statsmodels.stats.outliers_influence import variance_inflation_factor
 
 import regdash
 from regdash import InputError
+from regdash.stats.fit import fit_linear, unfit_reason
 from regdash.stats.least_squares import absolute_line
+from regdash.stats.sampling import Sampling
+from tests.stats import textbook
+from tests.stats.tables import dataset_of, table_of
 
 PREDICTORS = ["a", "b", "kind"]
 
@@ -133,3 +138,87 @@ def test_filtering_on_a_predictor_fits_without_it(frame):
     analysis = regdash.analyze(frame, "y", fit=PREDICTORS, filter="kind=z")
     assert [c.name for c in analysis.fit.coefficients] == ["intercept", "a", "b"]
     assert "leaves out “kind”" in analysis.notes[-1]
+
+
+def fitted(frame, columns, rows=None, **ties):
+    table = table_of(frame)
+    dataset = dataset_of(table, "y", rows)
+    return fit_linear(table, tuple(columns), dataset, Sampling(len(dataset.pairs), **ties))
+
+
+@pytest.mark.parametrize("tie", ["cluster", "period"])
+def test_errors_follow_clusters_and_time(tie, frame):
+    codes, x = np.arange(150) // 10, design(frame)
+    frame["y"] += 3 * np.sin(codes / 2)
+    theirs = sm.OLS(frame.y.to_numpy(), x).fit()
+    influence = 150 * np.linalg.pinv(x) * theirs.resid * (150 / 145) ** 0.5
+    variance, degrees = (
+        textbook.between_clusters(influence, codes)
+        if tie == "cluster"
+        else textbook.over_time(influence, codes, 4)
+    )
+    sizes = np.maximum(variance, textbook.between_rows(influence)[0]).diagonal() ** 0.5
+    ours = fitted(frame, PREDICTORS, **{tie: codes}).coefficients
+    assert (
+        pytest.approx(np.array(stats.t.interval(0.95, degrees, theirs.params, sizes)))
+        == np.array([(c.low, c.high) for c in ours]).T
+    )
+
+
+def test_too_few_clusters_leave_the_classical_errors(frame):
+    fit = fitted(frame, PREDICTORS, cluster=np.arange(150) % 3)
+    assert fit.errors[0].method == "independent rows with even spread"
+    assert (fit.folds, fit.baselines) == ("3 folds of whole clusters", {"kind": "x"})
+    assert fit.coefficients[0].vif is None
+
+
+def test_a_date_is_a_slope_per_day_on_the_rows_in_use():
+    frame = {"day": pd.date_range("1970-01-01", periods=5, freq="2D"), "y": [99, 7, 13, 19, 25]}
+    found = fitted(frame, ["day"], rows=np.arange(1, 5)).coefficients
+    assert {c.name: c.value for c in found} == pytest.approx({"intercept": 1, "day (days)": 3})
+
+
+def test_a_level_on_unused_rows_gets_no_term():
+    frame = {"kind": list("abbcc"), "y": [9, 1, 2, 4, 5]}
+    found = fitted(frame, ["kind"], rows=np.arange(1, 5)).coefficients
+    assert {c.name: c.value for c in found} == pytest.approx({"intercept": 1.5, "kind = c": 3})
+
+
+@pytest.mark.parametrize(
+    ("name", "cells", "reason"),
+    [
+        ("x", [2, 2, None], "never varies"),
+        ("x", ["a", "a", None], "never varies"),
+        ("x", [1, 2, 3], None),
+        ("id", [1, 2, None], "looks like an id"),
+        ("id", [1, 2, 2], None),
+        ("id", [1, 2, 3.5], None),
+        ("id", pd.date_range("2024", periods=3), None),
+        ("x", list("ab"), None),
+        ("x", list("abcabc"), None),
+        ("x", [*"abcab", None], "looks like an id: nearly every row has its own value"),
+        ("x", [f"k{n}" for n in range(50)] * 2, None),
+        ("x", [f"k{n}" for n in range(51)] * 2, "has 51 categories, over the limit of 50"),
+    ],
+)
+def test_which_columns_can_be_predictors(name, cells, reason):
+    assert unfit_reason(name, pd.Series(cells)) == reason
+
+
+@pytest.mark.parametrize(
+    ("last", "message"),
+    [(7, "300 terms and an intercept needs 302 rows"), (8, "301 terms, over the limit of 300")],
+)
+def test_the_limit_on_terms(last, message):
+    levels = dict.fromkeys("abcdef", 50) | {"g": last}
+    frame = {name: [f"k{row % count}" for row in range(100)] for name, count in levels.items()}
+    with pytest.raises(InputError, match=message):
+        fitted(frame | {"y": range(100)}, levels)
+
+
+def test_the_rows_needed_to_fit_and_to_cross_validate(frame):
+    with pytest.raises(InputError, match="needs 4 rows, and there are 3"):
+        fitted(frame[:3], "ab")
+    assert not fitted(frame[:4], "ab").can_cross_validate
+    assert fitted(frame[:5], "ab").can_cross_validate
+    assert not fitted(frame[:8], "ab", cluster=np.arange(8) // 6).can_cross_validate

@@ -7,6 +7,11 @@ from scipy import stats
 import regdash
 from benchmarks import simulations
 from regdash.metrics import METRICS, scores
+from regdash.metrics.formulas import Estimate
+from regdash.metrics.pairs import Pairs
+from regdash.stats.intervals import DOMINATED, estimate, with_note
+from regdash.stats.sampling import Sample, Sampling
+from tests.stats import textbook
 
 
 @pytest.fixture
@@ -78,3 +83,143 @@ def test_no_false_precision(frame):
     found = estimates(frame)
     assert (found["rmse"].low, "a few rows" in found["rmse"].note) == (None, True)
     assert found["median_ae"].low is not None
+
+
+def independent(actual, predicted, weight=None):
+    return Sample.independent(Pairs(np.array(actual, float), np.array(predicted, float), weight))
+
+
+def delta_method(key, y, p, weight):
+    """A metric on the scale of its interval, each row's influence there, and the way back."""
+
+    def mean(values):
+        return np.average(values, weights=weight)
+
+    def log_ratio(top, bottom=1):
+        bottom = bottom + 0 * top
+        return np.log(mean(top) / mean(bottom)), top / mean(top) - bottom / mean(bottom)
+
+    e, dy, dp = y - p, y - mean(y), p - mean(p)
+    if key == "bias":
+        return mean(e), e - mean(e), lambda x: x
+    if key == "correlation":
+        u, v = dy / mean(dy**2) ** 0.5, dp / mean(dp**2) ** 0.5
+        r = mean(u * v)
+        return np.arctanh(r), (u * v - r * (u**2 + v**2) / 2) / (1 - r**2), np.tanh
+    unexplained = {
+        "r2": e**2,
+        "adjusted_r2": e**2 * (len(y) - 1) / (len(y) - 3),
+        "explained_variance": (e - mean(e)) ** 2,
+    }
+    if key in unexplained:
+        return *log_ratio(unexplained[key], dy**2), lambda x: 1 - np.exp(x)
+    roots = {"rmse": e, "rmsle": np.log1p(y) - np.log1p(p), "rmsle_plain": np.log(y / p)}
+    if key in roots:
+        return *log_ratio(roots[key] ** 2), lambda x: np.exp(x / 2)
+    ratios = {
+        "mse": [e**2],
+        "mae": [abs(e)],
+        "mape": [abs(e / y)],
+        "wape": [abs(e), y],
+        "smape": [2 * abs(e) / (y + p)],
+    }
+    return *log_ratio(*ratios[key]), np.exp
+
+
+@pytest.mark.parametrize("kind", ["independent", "weighted", "clustered", "time"])
+def test_interval_ends_follow_the_delta_method(kind):
+    rng, order = np.random.default_rng(0), np.arange(60)
+    predicted = rng.uniform(10, 20, 60)
+    actual = predicted + 2 * np.sin(order / 9) + rng.normal(0.5, 0.5, 60)
+    weight = None if kind == "independent" else rng.uniform(1, 3, 60)
+    ties = {"clustered": {"cluster": order // 7}, "time": {"period": order}}.get(kind, {})
+    sample = Sample(Pairs(actual, predicted, weight, 2), Sampling(60, weight, **ties))
+    keys = {key for key in METRICS if METRICS[key].has_interval} - {"mase", "median_ae"}
+    for key, found in estimate(sample, keys).items():
+        centre, influence, back = delta_method(key, actual, predicted, weight)
+        variance, degrees = floor = textbook.between_rows(influence, weight)
+        if kind == "clustered":
+            variance, degrees = textbook.between_clusters(influence, order // 7, weight)
+        elif kind == "time":
+            variance, degrees = textbook.over_time(influence, order, 6, weight)
+        ends = stats.t.interval(0.95, degrees, centre, max(variance.item(), floor[0].item()) ** 0.5)
+        assert [found.low, found.high] == pytest.approx(sorted(back(np.array(ends)))), key
+        assert found.method.startswith({"clustered": "9", "time": "rows in"}.get(kind, "indep"))
+
+
+def test_another_level_can_be_asked_for():
+    errors = np.arange(12) - 5.5  # a bias of exactly zero has an interval too
+    found = estimate(independent(errors, 0 * errors), ["bias"], alpha=0.2)["bias"]
+    expected = stats.ttest_1samp(errors, 0).confidence_interval(0.8)
+    assert (found.low, found.high) == pytest.approx(expected)
+
+
+@pytest.mark.parametrize(
+    ("rows", "alpha", "expected"),
+    [
+        (100, 0.05, (50.5, 41, 60)),  # the share below is 0.5 ± 1.984 × 0.5 / √99
+        (101, 0.05, (51, 41, 61)),
+        (100, 0.4, (50.5, 46, 55)),
+        (10, 1e-4, (5.5, 1, 10)),
+    ],
+)
+def test_the_median_has_woodruffs_interval(rows, alpha, expected):
+    errors = np.arange(1, rows + 1) * (-1) ** np.arange(rows)
+    found = estimate(independent(errors, 0 * errors), ["median_ae"], alpha)["median_ae"]
+    assert found == Estimate(*expected, method="independent rows")
+
+
+@pytest.mark.parametrize("sign", [1, -1])
+def test_errors_equal_to_the_median_count_as_below_it(sign):
+    errors = sign * np.repeat([1, 2], [49, 51])
+    found = estimate(independent(errors, 0 * errors), ["median_ae"])["median_ae"]
+    assert (found.low, found.high) == (2, 2)
+
+
+def test_a_median_of_zero_has_an_interval():
+    errors = np.repeat([0, 1], [55, 45])
+    found = estimate(independent(errors, 0 * errors), ["median_ae"])["median_ae"]
+    assert (found.value, found.low, found.high) == (0, 0, 1)
+
+
+def test_intervals_stay_in_the_range_of_their_metric():
+    actual = np.arange(1.0, 17)
+    keys = ["rmse", "mae", "r2", "correlation", "bias", "smape"]
+    for key, found in estimate(independent(actual, actual), keys).items():
+        assert (found.low, found.high) == pytest.approx([METRICS[key].ideal] * 2), key
+    signs = np.resize([1, -1], 16)
+    opposite = estimate(independent(signs, -signs), ["correlation", "mae"]).values()
+    assert [(found.low, found.high) for found in opposite] == [(-1, -1), (2, 2)]
+    assert estimate(independent(actual, actual == 1), ["smape"])["smape"].high == 2
+
+
+@pytest.mark.parametrize(
+    ("errors", "dominated"),
+    [
+        ([1, 1, 1.1] + [0] * 37, True),  # a total as steady as that of just under 3 equal rows
+        ([1, 1, 1, 0.01] + [0] * 36, False),
+        ([1, 1.1] + [0] * 14, True),  # with few rows, an eighth of them will do
+        ([1, 1, 0.01] + [0] * 13, False),
+    ],
+)
+def test_a_total_that_rests_on_under_three_rows_has_no_interval(errors, dominated):
+    found = estimate(independent(np.add(errors, 5), [5] * len(errors)), ["mae", "smape"])
+    assert (found["mae"].low is None, found["mae"].note == DOMINATED) == (dominated, dominated)
+    assert found["smape"].low is not None  # no one row can swamp a bounded term
+
+
+def test_weight_can_make_a_row_decide_the_total():
+    errors, weight = [1] * 5 + [0] * 95, np.array([8.0] + [1] * 99)
+    assert estimate(independent(errors, [0] * 100), ["mae"])["mae"].note is None
+    assert estimate(independent(errors, [0] * 100, weight), ["mae"])["mae"].note == DOMINATED
+
+
+def test_only_metrics_that_could_have_an_interval_say_why_they_have_none():
+    found = estimate(independent([2, 2], [1, 1]), ["mae", "max_error", "r2"])
+    assert list(found.values()) == [
+        Estimate(1, note="Too few rows for an interval: it takes 10."),
+        Estimate(1),
+        Estimate(None, note="The actual values do not vary."),
+    ]
+    assert estimate(independent([2] * 10, [1] * 10), ["rss"]) == {"rss": Estimate(10)}
+    assert with_note(Estimate(1, note="One."), "Two.").note == "One. Two."
