@@ -73,7 +73,7 @@ def _covariance_of_means(sample: Sample, used: list[Term]) -> tuple[Covariance, 
         values = np.empty((len(used), len(block.actual)))
         for row, term, mean in zip(values, used, means, strict=True):
             np.subtract(term(block), mean, out=row)
-        if rows.stop - rows.start > 1:
+        if rows.stop > 1:  # not the first row alone, which only counts the statistics
             weighted = values if weight is None else values * weight[rows]
             squares[:] += np.einsum("ij,ij->i", weighted, weighted)
         return values

@@ -78,7 +78,7 @@ def _categories(column: str, cells: pd.Series, most: int, ordered: bool) -> Cut:
 
 
 def _round_edges(edges: Floats, dates: bool) -> Floats:
-    """Move each edge to a nearby round number, by less than a tenth of the gap to the next."""
+    """Move each edge to a nearby round number, which leaves the bins about as wide."""
     if len(edges) < 2:
         return edges
     gaps = np.diff(edges)

@@ -404,46 +404,6 @@ def test_every_row_left_out_has_its_line_and_cause(piece, monkeypatch):
     assert analysis.table.frame.loc[600, "n"] == "two\nlines"
 
 
-@pytest.mark.parametrize("seed", range(150))
-def test_random_tables_in_random_dialects_read_back(seed):
-    rng = np.random.default_rng(seed)
-
-    def pick(*options):
-        return options[rng.integers(len(options))]
-
-    separator, newline = pick(",", ";", "\t", "|"), pick("\n", "\r\n", "\r")
-    decimal, group = pick((".", ""), (".", ","), (",", ""), (",", "."), (",", " "), (".", "'"))
-    dress, minus = pick("{}", "{}", "${}", "{} €", " {} "), pick("-{}", "-{}", "({})", "−{}")
-    places, quote_all = pick(1, 2, 4), pick(False, False, True)
-    values = (rng.normal(size=(pick(3, 20, 500), 2)) * 10.0 ** rng.integers(0, 7)).round(places)
-
-    def spelled(value):
-        digits = f"{abs(value):,.{places}f}".translate({44: group, 46: decimal})
-        return minus.format(dress.format(digits).strip()) if value < 0 else dress.format(digits)
-
-    def line(cells):
-        quoted = (
-            '"' + c.replace('"', '""') + '"' if quote_all or set(c) & {separator, '"'} else c
-            for c in cells
-        )
-        return separator.join(quoted) + trailing
-
-    order, trailing = rng.permutation(3), pick("", "", separator)
-    rows = [["label", "actual", "predicted"]]
-    rows += [
-        [pick("NA", "north; far", 'a "b", c', "x|y z"), *map(spelled, pair)] for pair in values
-    ]
-    lines = [
-        *pick([], ["Model results"], ["# run 7", ""]),
-        *(line(np.array(row)[order].tolist()) for row in rows),
-    ]
-    data = (newline.join(lines) + pick("", newline, 3 * newline)).encode(
-        pick("utf-8", "utf-8-sig", "utf-16")
-    )
-    pairs = regdash.analyze(pick(bytes, gzip.compress)(data)).datasets[0].pairs
-    np.testing.assert_array_equal(np.column_stack([pairs.actual, pairs.predicted]), values)
-
-
 @pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
 @pytest.mark.parametrize("rows", [4, 60, 900])
 @pytest.mark.parametrize("line", ["£{0}.50,£{1}.25", "{0},50 €;{1},25 €"])

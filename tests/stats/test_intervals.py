@@ -223,3 +223,9 @@ def test_only_metrics_that_could_have_an_interval_say_why_they_have_none():
     ]
     assert estimate(independent([2] * 10, [1] * 10), ["rss"]) == {"rss": Estimate(10)}
     assert with_note(Estimate(1, note="One."), "Two.").note == "One. Two."
+
+
+def test_a_wild_last_row_alone_in_its_block_withholds_the_interval():
+    actual = np.append(np.random.default_rng(0).normal(size=8192), 1e4)
+    model = regdash.analyze({"actual": actual, "predicted": 0 * actual}).models[0]
+    assert model.estimates["rmse"].low is None
