@@ -119,6 +119,8 @@ def _is_unlabelled_total(frame: pd.DataFrame, numbers: list[Floats], row: int) -
             total = values[:row].sum()
             total = np.nansum(values[:row]) if np.isnan(total) else total
         enough = values[row] != 0 and np.isclose(values[row], total, rtol=1e-4, atol=0)
+        # Values of both signs can add up to an ordinary one by chance.
+        enough = enough and (blank or abs(values[row]) > np.nanmax(np.abs(values[:row]), initial=0))
         return bool(enough and np.count_nonzero(values[:row]) >= (2 if blank else 4))
 
     return sum(map(is_sum, stated[:20])) >= max(2, len(stated[:20]) / 2)

@@ -45,7 +45,7 @@ def table_in_a_dialect(draw):
     return pick(bytes, gzip.compress)(data), labels, values
 
 
-@settings(max_examples=200)
+@settings(max_examples=200, phases=["generate"])  # shrinking a table takes minutes
 @given(st.data())
 def test_a_table_reads_back_from_any_dialect(choices):
     data, labels, values = table_in_a_dialect(choices.draw)
