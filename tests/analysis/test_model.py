@@ -1,0 +1,101 @@
+import numpy as np
+import pytest
+
+from regdash.analysis import model as module
+from regdash.analysis import rows
+from regdash.findings import CHECKS, Finding
+from regdash.metrics import METRICS
+from tests.analysis.inputs import held_out, missing_by, model_of, near, noise, rmse, sloped
+
+COLUMNS = sloped()
+FITTED = np.polyval(np.polyfit(COLUMNS["x"], COLUMNS["y"], 1), COLUMNS["x"])
+TOO_FEW = {"y": [1, 2, 4], "x": [1, 2, 3], "t": [1, 2, 3]}
+
+
+def test_a_model_knows_its_rows():
+    model = model_of(missing_by([1, np.nan, -2, 3]))
+    assert (model.name, model.actual_name, len(model), model.fit) == ("p", "y", 3, None)
+    assert (list(model.pairs.residual), len(model.table)) == ([1, -2, 3], 4)
+    assert [list(part.numbers) for part in model.left_out] == [[2]]
+    assert list(model.numbers(np.array([2, 1]))) == [4, 3]
+    assert list(model.with_numbers([4, 3])) == [2, 1]
+    assert "Too few rows" in model.why_no_interval
+    assert (model.cross_validated, model.over_time, model.coverage) == (None, None, [])
+
+
+def test_mase_joins_the_metrics_only_with_a_time_column():
+    columns = {"y": [1, 3, 7], "p": [2, 4, 6], "t": [1, 2, 3]}
+    assert list(model_of(columns).metrics) == [key for key in METRICS if key != "mase"]
+    metrics = model_of(columns, time="t").metrics
+    assert list(metrics) == list(METRICS)
+    assert metrics["mase"].value == pytest.approx(1 / 3)
+    assert "Cross-validated" not in metrics["mase"].note
+
+
+def test_a_fit_s_own_scores_have_no_interval():
+    found = model_of(COLUMNS, fit="x").estimates
+    assert found["rmse"].value == pytest.approx(rmse(COLUMNS["y"] - FITTED))
+    assert (found["rmse"].low, found["rmse"].note) == (None, module.IN_SAMPLE)
+    assert found["max_error"].note is None
+    assert found["rmsle_plain"].value is None
+    assert module.IN_SAMPLE not in found["rmsle_plain"].note
+
+
+def test_a_fit_s_cross_validated_scores_have_one():
+    model = model_of(COLUMNS, fit="x", time="t")
+    found = model.cross_validated
+    assert set(METRICS) - set(found) == {"mase", "adjusted_r2"}
+    assert found["rmse"].value == pytest.approx(rmse(COLUMNS["y"] - held_out(COLUMNS)))
+    assert found["rmse"].low < found["rmse"].value
+    assert model.metrics["mase"].note.endswith("Cross-validated.")
+
+
+def test_a_fit_too_small_to_cross_validate_is_not_checked():
+    model = model_of(TOO_FEW, fit="x")
+    assert model.cross_validated is None
+    assert [(f.id, f.status) for f in model.findings] == [(name, "not_checked") for name in CHECKS]
+
+
+def test_the_checks_get_held_out_rows_and_numeric_predictors(monkeypatch):
+    given = []
+    monkeypatch.setattr(module, "diagnose", lambda *inputs: given.append(inputs) or [])
+    assert model_of(COLUMNS, fit="x", time="t").findings == []
+    assert model_of(COLUMNS | {"kind": list("ab") * 30}, fit=["x", "kind"]).findings == []
+    assert model_of(missing_by([1] * 100, kind=list("ab") * 50)).findings == []
+    (fit, _), (mixed, _), (plain, weak_segments) = given
+    assert fit.pairs.predicted == near(held_out(COLUMNS))
+    assert (fit.fitted, len(fit.timeline.times), list(mixed.predictors)) == (True, 60, ["x"])
+    assert (plain.fitted, plain.predictors, weak_segments()) == (False, {}, [])
+
+
+def test_overfitting_and_the_widest_interval_join_the_findings_in_order(monkeypatch):
+    monkeypatch.setattr(module, "diagnose", lambda *_: [Finding("bias", "ok", "")])
+    junk = {name: noise(14, seed) for seed, name in enumerate("yabcdef")}
+    assert [f.id for f in model_of(junk, fit=list("abcdef")).findings] == ["overfitting", "bias"]
+    for half_width, ids in ((2, ["narrow_intervals", "bias"]), (9, ["bias"])):
+        columns = missing_by([1, 5] * 20)
+        for level, reach in ((50, 0.1), (80, 0.2), (95, half_width)):
+            columns[f"p-lo-{level}"] = columns["p"] - reach
+            columns[f"p-hi-{level}"] = columns["p"] + reach
+        assert [finding.id for finding in model_of(columns).findings] == ids
+
+
+def test_the_verdict_rests_on_held_out_scores_where_there_are_any(monkeypatch):
+    monkeypatch.setattr(module, "verdict", lambda *inputs: inputs)
+    plain, fit = model_of(missing_by([1, 2])), model_of(COLUMNS, fit="x")
+    small = model_of(TOO_FEW, fit="x")
+    assert plain.verdict[:3] == (plain.estimates, plain.findings, 2)
+    assert fit.verdict[:3] == (fit.cross_validated, fit.findings, 60)
+    assert small.verdict[:3] == (small.estimates, small.findings, 3)
+    assert ["fit" in model.verdict[3] for model in (plain, fit, small)] == [False, True, True]
+
+
+def test_headlines_are_those_that_the_default_charts_ask_for(monkeypatch):
+    monkeypatch.setattr(rows, "_ROWS_WORTH_THREADS", 1)
+    model = model_of(missing_by([1, 2]))
+    model.compute_headlines()
+    assert "estimates" in vars(model)
+    assert "trend" in vars(model.residuals)
+    monkeypatch.delattr("regdash.analysis.residuals.cloud")
+    assert model.residuals.against_actual(False, False)
+    assert model.residuals.against_predicted(False, False)
