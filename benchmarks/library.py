@@ -13,9 +13,9 @@ import regdash
 from benchmarks.inputs import file
 from benchmarks.timing import best, heading, row, seconds
 from regdash import metrics
-from regdash.data.read import read_source
-from regdash.data.table import ReadLog
-from regdash.data.text import as_utf8
+from regdash.reading.formats.encoding import as_utf8
+from regdash.reading.read import read_source
+from regdash.table.plan import ReadPlan
 
 SEVEN = {
     "mse": "mean_squared_error",
@@ -69,7 +69,7 @@ def reading():
             for work in (
                 partial(read_source, path),
                 partial(bare, path),
-                lambda path=path: as_utf8(path.read_bytes(), None, ReadLog()),
+                lambda path=path: as_utf8(path.read_bytes(), ReadPlan("text")),
                 partial(read_source, content),
                 lambda bare=bare, content=content: bare(io.BytesIO(content)),
             )

@@ -4,17 +4,19 @@ from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any, Literal
 
+import numpy as np
+
 from regdash import analysis
-from regdash.data.conditions import parse_condition
-from regdash.data.join import join, likely_key
-from regdash.data.read import read_source
-from regdash.data.settings import NO_COLUMN, Settings
-from regdash.data.table import ReadOptions
+from regdash.columns.join import join, likely_key
 from regdash.errors import InputError
+from regdash.reading.read import read_source
 from regdash.report.data import as_dict
 from regdash.report.outline import document
 from regdash.report.page import Html, as_html
 from regdash.report.text import as_text
+from regdash.table.conditions import parse_condition
+from regdash.table.options import ReadOptions
+from regdash.table.settings import NO_COLUMN, Settings
 
 Names = str | Iterable[str] | None
 Role = str | Literal[False] | None
@@ -52,7 +54,7 @@ def analyze(
     series: Names | Literal[False] = None,
     cutoff: Role = None,
     filter: Names = None,
-    set_aside: Iterable[int] = (),
+    set_aside: int | Iterable[int] = (),
     predictions: Any = None,
     key: Names = None,
     sheet: str | None = None,
@@ -75,9 +77,10 @@ def analyze(
         raise InputError("Give predicted columns or columns to fit on, not both.")
     if predictors is not None and predictors != int(predictors):
         raise InputError("The number of predictors must be a whole number.")
-    table = read_source(data, ReadOptions(sheet, separator, decimal, header, date_order, encoding))
+    options = ReadOptions(sheet, separator, decimal, header, date_order, encoding)
+    table = read_source(data, options)
     if predictions is not None:
-        other = read_source(predictions)
+        other = read_source(predictions, table.plan.options.for_another_file())
         other = replace(other, name="the second table") if other.name == table.name else other
         table = join(table, other, _names(key) or likely_key(table, other))
     roles = {"actual": actual, "time": time, "cluster": cluster, "weight": weight}
@@ -88,10 +91,18 @@ def analyze(
         series=None if series is None else _names(series or None),
         predictors=None if predictors is None else int(predictors),
         filter=tuple(parse_condition(text, table) for text in _names(filter)),
-        set_aside=tuple(sorted(set(map(int, set_aside)))),
+        set_aside=_row_numbers(set_aside),
         **{role: _column(name) for role, name in roles.items()},
     )
     return Analysis(table, settings)
+
+
+def _row_numbers(given: Any) -> tuple[int, ...]:
+    numbers = given if isinstance(given, Iterable) and not isinstance(given, str) else [given]
+    try:
+        return tuple(sorted({int(np.int64(number)) for number in numbers if number is not None}))
+    except (TypeError, ValueError, OverflowError):
+        raise InputError("The rows to set aside must be given by their numbers.") from None
 
 
 def _column(name: Any) -> str | None:

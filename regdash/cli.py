@@ -115,21 +115,19 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except InputError as error:
         print(f"regdash: {printable(str(error))}", file=sys.stderr)
         return 2
-    except BrokenPipeError:
-        # The reader, such as `head`, has had enough; keep the exit from flushing again.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     except KeyboardInterrupt:
         return 130
     return 0
 
 
 def _contents(file: str) -> tuple[bytes, str]:
-    from regdash.data.limits import MAX_BYTES
-    from regdash.data.read import file_bytes
+    from regdash.reading.files import file_bytes
+    from regdash.reading.limits import Limits
 
+    limits = Limits.from_environment()
     if file == "-":
-        return sys.stdin.buffer.read(MAX_BYTES + 1), "standard input"
-    return file_bytes(Path(file)), Path(file).name
+        return sys.stdin.buffer.read(limits.bytes + 1), "standard input"
+    return file_bytes(Path(file), limits), Path(file).name
 
 
 def _serve(file: str | None, port: int | None, no_browser: bool) -> None:
@@ -142,9 +140,9 @@ def _serve(file: str | None, port: int | None, no_browser: bool) -> None:
 
 def _report(file: str, format: str | None, output: Path | None, **choices: Any) -> None:
     from regdash.api import analyze
-    from regdash.data.read import read_bytes
-    from regdash.data.table import ReadOptions
+    from regdash.reading.read import read_bytes
     from regdash.report.data import as_json
+    from regdash.table.options import ReadOptions
 
     if output:
         _check_not_an_input(
@@ -164,11 +162,20 @@ def _report(file: str, format: str | None, output: Path | None, **choices: Any) 
     if output:
         _write_whole(output, content)
     else:
-        sys.stdout.buffer.write(content)
-        sys.stdout.flush()
+        _print(content)
     if output or format in ("json", "html"):
         for doubt in analysis.doubts:
             print(f"regdash: {printable(doubt)}", file=sys.stderr)
+
+
+def _print(content: bytes) -> None:
+    try:
+        sys.stdout.buffer.write(content)
+        sys.stdout.flush()
+    except OSError as error:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or exiting flushes again
+        if not isinstance(error, BrokenPipeError):  # a reader such as `head` has had enough
+            raise InputError(f"Cannot write the report: {error.strerror}.") from None
 
 
 def _show_progress(fraction: float) -> None:

@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import Any
 
@@ -110,3 +111,28 @@ def quoted(text: str) -> str:
 def printable(text: str) -> str:
     """Keep the control codes in users' text from acting on the terminal."""
     return re.sub(r"[\0-\x09\x0b-\x1f\x7f-\x9f]", "\ufffd", text)
+
+
+def _shared_start(a: str, b: str) -> int:
+    return next(
+        (k for k, (x, y) in enumerate(zip(a, b, strict=False)) if x != y), min(len(a), len(b))
+    )
+
+
+def told_apart(names: Sequence[str], most: int) -> dict[str, str]:
+    """Each name shortened to about `most`, keeping the part where it differs from its like.
+
+    >>> names = [f"forecast of sales by {model} for next week" for model in ("rf", "gam")]
+    >>> list(told_apart(names, 24).values())
+    ['foreca…by rf for next w…', 'foreca…by gam for next …']
+    """
+    short = {name: shortened(name, most) for name in names}
+    clashes = Counter(short.values())
+    ordered = ["", *sorted(short), ""]
+    for before, name, after in zip(ordered, ordered[1:], ordered[2:], strict=False):
+        if clashes[short[name]] > 1:
+            start = max(_shared_start(name, other) for other in (before, after)) - 3
+            head = name[: most // 4]
+            short[name] = f"{head}…{name[start : start + most - len(head) - 2]}…"
+    clashes = Counter(short.values())
+    return {name: text if clashes[text] == 1 else name for name, text in short.items()}

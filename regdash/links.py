@@ -17,12 +17,14 @@ from typing import Any, Literal, Union, get_args, get_origin, get_type_hints
 import numpy as np
 import pandas as pd
 
-from regdash.data.examples import EXAMPLES
-from regdash.data.settings import Settings
-from regdash.data.table import ReadLog, ReadOptions, Table, is_date, is_numeric
 from regdash.errors import InputError
+from regdash.examples import EXAMPLES
 from regdash.lab.lessons import is_valid
 from regdash.lab.scene import Scene
+from regdash.table.options import ReadOptions
+from regdash.table.plan import ReadPlan
+from regdash.table.settings import Settings
+from regdash.table.table import ReadLog, Table, is_date, is_numeric
 
 VERSION = "1"
 MAX_URL_BYTES = 8000
@@ -39,6 +41,8 @@ class PackedColumn:
     kind: Literal["number", "date", "text"]
     cells: tuple[str | int | float | None, ...]
     """Dates are microseconds since 1970."""
+    labels: tuple[str | None, ...] = ()
+    """For numbers that are labels, such as 1.10 beside 1.1, their spelling."""
 
 
 @dataclass(frozen=True)
@@ -115,31 +119,41 @@ def pack_rows(table: Table, names: list[str]) -> PackedRows:
         cells = table.frame[name]
         kind: Any = "number" if is_numeric(cells) else "date" if is_date(cells) else "text"
         values = cells.astype("datetime64[us]").astype("int64") if kind == "date" else cells
-        if len(odd := table.log.unreadable.get(name, ())) and kind == "number":
+        if len(odd := table.unreadable.get(name, ())) and kind == "number":
             values = cells.astype(object).fillna(odd.astype(object))  # they can be cluster labels
         known = values.notna() if kind == "number" else cells.notna()
-        columns.append(PackedColumn(name, kind, tuple(values.astype(object).where(known, None))))
+        labels = table.labels(name)
+        ambiguous = kind == "number" and labels.nunique() > values.nunique()
+        spelled = tuple(labels.astype(object).where(known, None)) if ambiguous else ()
+        columns.append(
+            PackedColumn(name, kind, tuple(values.astype(object).where(known, None)), spelled)
+        )
     steps = np.diff(table.frame.index, prepend=0).tolist()
-    return PackedRows(tuple(columns), tuple(steps), table.log.row_word)  # type: ignore[arg-type]
+    return PackedRows(tuple(columns), tuple(steps), table.plan.row_word)
 
 
 def unpack_rows(rows: PackedRows) -> Table:
     if not (rows.steps and rows.columns) or min(rows.steps) < 1 or sum(rows.steps) >= 2**31:
         raise ValueError("The rows are not in order.")
     index, columns = pd.Index(np.cumsum(rows.steps)), {}
-    log = ReadLog(rows.row_word, assumptions=["The rows came in a link."])
+    unreadable, written = {}, {}
     for column in rows.columns:
         cells = pd.Series(column.cells, index, dtype=object)
         if column.kind == "number":
             worded = cells.map(lambda cell: isinstance(cell, str))
-            log.unreadable[column.name] = cells[worded].astype("str")
+            if worded.any():
+                unreadable[column.name] = cells[worded].astype("str")
+            if column.labels:
+                written[column.name] = pd.Series(column.labels, index, "str")
             whole = all(type(cell) is int for cell in column.cells)
             columns[column.name] = cells.mask(worded).astype("int64" if whole else float)
         elif column.kind == "date":
             columns[column.name] = pd.Series(np.array(column.cells, "datetime64[us]"), index)
         else:
             columns[column.name] = cells.astype("str")
-    return Table("Data from the link", pd.DataFrame(columns), log)
+    plan = ReadPlan("link", row_word=rows.row_word, headings=tuple(columns))
+    log = ReadLog(["The rows came in a link."])
+    return Table("Data from the link", pd.DataFrame(columns), plan, log, unreadable, written)
 
 
 def _plain(value: Any) -> Any:

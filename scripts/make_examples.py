@@ -16,7 +16,7 @@ from sklearn.preprocessing import StandardScaler
 from sklearn.tree import DecisionTreeRegressor
 from statsmodels.datasets import co2, grunfeld
 
-FOLDER = Path(__file__).parent.parent / "regdash" / "data" / "examples"
+FOLDER = Path(__file__).parent.parent / "regdash" / "examples"
 
 
 def deliveries():

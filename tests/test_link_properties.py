@@ -3,10 +3,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from regdash import links
-from regdash.data.conditions import DATE_PARTS, Condition
-from regdash.data.examples import EXAMPLES
-from regdash.data.settings import Settings
-from regdash.data.table import SEPARATORS, ReadLog, ReadOptions, Table
+from regdash.examples import EXAMPLES
+from regdash.table.conditions import DATE_PARTS, Condition
+from regdash.table.options import SEPARATORS, ReadOptions
+from regdash.table.plan import ReadPlan
+from regdash.table.settings import Settings
+from regdash.table.table import Table
 
 text, number = st.text(max_size=8), st.floats(allow_nan=False)
 whole = st.integers(0, 2**40)
@@ -66,6 +68,6 @@ def test_any_view_round_trips(shared):
 def test_any_rows_round_trip(rows):
     frame = pd.DataFrame(rows, range(2, 2 + 3 * len(rows), 3), ["x", "n", "label", "day"], object)
     frame = frame.astype({"x": float, "n": "int64", "label": "str", "day": "datetime64[us]"})
-    packed = links.pack_rows(Table("data", frame, ReadLog()), list(frame))
+    packed = links.pack_rows(Table("data", frame, ReadPlan("data frame")), list(frame))
     opened = links.unpack_rows(links.opened(links.parameters(links.Shared(rows=packed))).rows)
     pd.testing.assert_frame_equal(opened.frame, frame, check_exact=True, check_dtype=False)

@@ -8,10 +8,10 @@ import pytest
 
 from regdash import InputError, links
 from regdash.analysis import Analysis
-from regdash.data.examples import example_table
-from regdash.data.read import read_source
-from regdash.data.table import ReadOptions
+from regdash.examples import example_table
 from regdash.lab.scene import Scene
+from regdash.reading.read import read_source
+from regdash.table.options import ReadOptions
 
 # Links that were handed out. They must open in every release: add to these, never edit them.
 VERSION_1 = {

@@ -7,8 +7,6 @@ from regdash.analysis.over_time import Coverage, OverTime, coverage
 from regdash.analysis.residuals import Residuals
 from regdash.analysis.rows import ScoredRows
 from regdash.analysis.segments import Segments
-from regdash.data.settings import Settings
-from regdash.data.table import LeftOut, Table
 from regdash.findings import CHECKS, CheckInput, Finding, diagnose, verdict
 from regdash.findings.diagnosis import by_importance
 from regdash.findings.remarks import narrow_intervals, overfitting
@@ -20,6 +18,8 @@ from regdash.metrics.losses import Scoring
 from regdash.metrics.pairs import Integers, Pairs
 from regdash.stats.fit import Fit
 from regdash.stats.intervals import estimate, with_note
+from regdash.table.settings import Settings
+from regdash.table.table import LeftOut, Table
 
 _UNTIMED = [key for key in METRICS if key != "mase"]
 IN_SAMPLE = "In-sample, so it has no interval."
@@ -113,7 +113,7 @@ class ModelAnalysis:
             return [Finding(name, "not_checked", why) for name in CHECKS]
         terms = rows.fit.solved.terms if rows.fit else []
         predictors = {term.name: term.values for term in terms if term.level is None}
-        word = rows.table.log.row_word
+        word = rows.table.row_word
         scored = CheckInput(
             rows.held_out, rows.numbers, word, rows.timeline, bool(rows.fit), predictors
         )

@@ -5,8 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from regdash.analysis.rows import ScoredRows
-from regdash.data import structure
-from regdash.data.conditions import label_of
+from regdash.columns import structure
 from regdash.memo import lazy, remembered
 from regdash.metrics.formulas import Estimate
 from regdash.metrics.losses import Loss
@@ -18,6 +17,7 @@ from regdash.stats.paths import Path, Rolling, path, rolling
 from regdash.stats.sampling import Sample
 from regdash.stats.tails import costliest
 from regdash.stats.timeline import Autocorrelation, Skill, Timeline, skill_against
+from regdash.table.conditions import label_of
 
 MAX_LAG = 30
 
@@ -104,8 +104,8 @@ class OverTime:
         worst = np.argsort(-cost)[: min(500, np.count_nonzero(cost))]
         a_row = np.empty(len(cost), np.intp)
         a_row[codes] = np.arange(len(codes))
-        cells = self.rows.cells(a_row[worst])[list(self.rows.settings.series or ())]
-        labels = (" / ".join(map(label_of, row)) for row in cells.itertuples(index=False))
+        columns = [self.rows.labels(name, a_row[worst]) for name in self.rows.settings.series or ()]
+        labels = (" / ".join(map(label_of, row)) for row in zip(*columns, strict=True))
         return dict(zip(labels, worst.tolist(), strict=True))
 
     @remembered

@@ -6,8 +6,6 @@ import numpy as np
 import pandas as pd
 
 from regdash.analysis.rows import ScoredRows
-from regdash.data.layout import unique_names
-from regdash.data.table import ReadLog
 from regdash.memo import lazy, remembered
 from regdash.metrics.pairs import Floats, Integers, Pairs
 from regdash.stats import tails
@@ -24,6 +22,7 @@ from regdash.stats.cloud import (
 )
 from regdash.stats.groups import Group, trend
 from regdash.stats.sampling import Sample
+from regdash.table.names import unique_names
 
 MIN_ROWS_FOR_TREND = 20
 
@@ -147,7 +146,7 @@ class Residuals:
         """Rows with their residuals and share of the squared error, then their own columns."""
         source, pairs, fit = self.rows, self.pairs, self.rows.fit
         own: dict[str, np.ndarray] = {
-            source.table.log.row_word: source.numbers(rows),
+            source.table.row_word: source.numbers(rows),
             "residual": pairs.residual[rows],
             "share of squared error": tails.error_shares(pairs, rows),
         }
@@ -157,10 +156,9 @@ class Residuals:
             own["studentised residual"] = fit.solved.studentised[rows]
             own["Cook's distance"] = fit.solved.cooks_distance[rows]
         leading = filter(None, (source.settings.actual, source.dataset.column))
-        cells = source.cells(rows)[
-            list(dict.fromkeys([*leading, *(source.table.columns if columns is None else columns)]))
-        ]
+        shown = dict.fromkeys([*leading, *(source.table.columns if columns is None else columns)])
+        cells = source.cells(rows, list(shown))
         # The user's columns keep their names; ours give way.
-        labels = unique_names([*cells.columns, *own], ReadLog())[len(cells.columns) :]
+        labels = unique_names([*cells.columns, *own])[len(cells.columns) :]
         added = pd.DataFrame(dict(zip(labels, own.values(), strict=True)))
         return pd.concat([added, cells.reset_index(drop=True)], axis=1)

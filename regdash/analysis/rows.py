@@ -6,17 +6,17 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
+from regdash.columns.dataset import Dataset
+from regdash.columns.structure import is_horizon
 from regdash.cores import threads
-from regdash.data.conditions import axis_values, on_number_line
-from regdash.data.dataset import Dataset
-from regdash.data.settings import Settings
-from regdash.data.structure import is_horizon
-from regdash.data.table import Table
 from regdash.memo import lazy
 from regdash.metrics.pairs import Floats, Integers, Pairs
 from regdash.stats.fit import Fit, fit_linear
 from regdash.stats.sampling import MIN_CLUSTERS, MIN_PERIODS, Sample, Sampling
 from regdash.stats.timeline import Timeline, ranks
+from regdash.table.conditions import axis_values, on_number_line
+from regdash.table.settings import Settings
+from regdash.table.table import Table
 
 _ROWS_WORTH_THREADS = 200_000
 
@@ -55,7 +55,11 @@ class RowStructure:
             sampling = replace(sampling, period=period, stamps_per_period=merged)
             # A short panel has too few times to learn from, but each series is a cluster.
             short = len(timeline.times) < MIN_PERIODS
-            if short and timeline.series is not None and timeline.series.max() > MIN_CLUSTERS:
+            if (
+                short
+                and timeline.series is not None
+                and len(np.unique(timeline.series)) >= MIN_CLUSTERS
+            ):
                 sampling = replace(sampling, cluster=timeline.series)
         if self.settings.cluster:
             codes = self.table.codes(self.settings.cluster)[0]
@@ -152,5 +156,20 @@ class ScoredRows:
     def column(self, name: str) -> Floats:
         return self.dataset.pick(axis_values(self.table, name))
 
-    def cells(self, rows: Integers | slice) -> pd.DataFrame:
-        return self.table.frame.iloc[self.dataset.positions[rows]]
+    def labels(self, name: str, rows: Integers) -> pd.Series:
+        return self.table.labels(name).iloc[self.dataset.positions[rows]]
+
+    def cells(self, rows: Integers, columns: Sequence[str]) -> pd.DataFrame:
+        """As the file spells them, but for the columns that are scored."""
+        positions, settings = self.dataset.positions[rows], self.settings
+        scored = {settings.actual, *(settings.predicted or ()), settings.weight} - set(
+            self.table.text_columns
+        )
+        return pd.DataFrame(
+            {
+                name: self.table.frame[name].iloc[positions]
+                if name in scored
+                else self.table.spelled(name, positions)
+                for name in columns
+            }
+        )

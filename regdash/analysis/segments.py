@@ -5,8 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from regdash.analysis.rows import ScoredRows
-from regdash.data import structure
-from regdash.data.conditions import Condition
+from regdash.columns import structure
 from regdash.findings.finding import ALPHA
 from regdash.memo import lazy, remembered
 from regdash.metrics.losses import Scoring
@@ -15,6 +14,7 @@ from regdash.stats.groups import Group, by_group
 from regdash.stats.segments import Cut, cut
 from regdash.stats.timeline import DAY
 from regdash.stats.weak_segments import WeakSegment
+from regdash.table.conditions import Condition
 
 Segment = tuple[Condition, Group]
 Axis = tuple[str, str | None]

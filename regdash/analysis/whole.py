@@ -5,16 +5,16 @@ from functools import partial
 
 from regdash.analysis.model import ModelAnalysis
 from regdash.analysis.rows import RowStructure, ScoredRows
-from regdash.data.dataset import build_datasets, describe_left_out
-from regdash.data.roles import Roles, check_roles, resolve
-from regdash.data.settings import Settings
-from regdash.data.table import Table
+from regdash.columns.dataset import build_datasets, describe_left_out
+from regdash.columns.roles import Roles, check_roles, resolve
 from regdash.formatting import counted, listed, quoted
 from regdash.memo import lazy, remembered
 from regdash.metrics.losses import Scoring
 from regdash.stats import comparison
 from regdash.stats.comparison import Leaderboard, ModelSample, PairedTest
 from regdash.stats.head_to_head import HeadToHead, head_to_head
+from regdash.table.settings import Settings
+from regdash.table.table import Table
 
 
 class Analysis:
@@ -52,9 +52,9 @@ class Analysis:
         """The model with the best deciding score, on shared rows where they differ."""
         if len(self.models) == 1:
             return self.models[0]
-        if len({len(model) for model in self.models}) > 1:
-            return self[next(iter(self.leaderboard.scores))]
-        return min(self.models, key=lambda model: self.scoring.deciding.score(model.pairs))
+        if all(len(model) == len(self.table) for model in self.models):  # spares the intervals
+            return min(self.models, key=lambda model: self.scoring.deciding.score(model.pairs))
+        return self.ranked[0]
 
     @lazy
     def ranked(self) -> list[ModelAnalysis]:
@@ -80,7 +80,7 @@ class Analysis:
     def notes(self) -> list[str]:
         """The doubts, then everything else out of the ordinary, with every row left out."""
         log = self.table.log
-        notes, word = [*self.doubts, *log.notes], log.row_word
+        notes, word = [*self.doubts, *log.notes], self.table.row_word
         if "model" in self.roles.guessed:
             notes.append(
                 f"The rows are split into models by {quoted(self.settings.model or '')}, because "

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from regdash.formatting import shortened
+from regdash.formatting import shortened, told_apart
 from regdash.metrics.formulas import Estimate
 from regdash.metrics.pairs import Floats
 from regdash.stats.cloud import Axis, Cloud
@@ -88,10 +88,10 @@ def axis(title: str, view: Axis | None = None, *, dated: bool = False, **extra: 
 
 def category_axis(labels: Sequence[str], *, downwards: bool = True) -> Spec:
     """Labels at whole-number positions, so that equal or number-like names stay apart."""
-    ends = [len(labels) - 0.5, -0.5]
+    ends, short = [len(labels) - 0.5, -0.5], told_apart(labels, 34)
     return {
         "tickvals": list(range(len(labels))),
-        "ticktext": [literal(label, 34) for label in labels],
+        "ticktext": [literal(short[label]) for label in labels],
         "range": ends if downwards else ends[::-1],
         "automargin": True,
         "showgrid": False,

@@ -74,7 +74,7 @@ def residuals_over_time(model: ModelAnalysis, series: str | None = None) -> Char
     labels = Labels(
         model.settings.time or "",
         RESIDUAL,
-        model.table.log.row_word,
+        model.table.row_word,
         numbers,
         shown.timeline.dated,
     )

@@ -31,7 +31,7 @@ from regdash.stats.groups import Group
 
 
 def labels(model: ModelAnalysis, x: str, y: str, dated: bool = False) -> Labels:
-    return Labels(x, y, model.table.log.row_word, model.numbers, dated)
+    return Labels(x, y, model.table.row_word, model.numbers, dated)
 
 
 def trend_line(groups: list[Group], key: str, dated: bool = False) -> list[Spec]:

@@ -42,9 +42,8 @@ def scatter(
     redraw = partial(scatter, title, caption, labels=labels, overlays=overlays, **layout)
     traces = [*_density(cloud, labels), *_markers(cloud, labels), *overlays]
     if cloud.density is not None:
-        caption += (
-            f" Shading shows all {counted(len(cloud.x))}; the most extreme are drawn as points."
-        )
+        rows = counted(int(cloud.density.sum()) + cloud.off_scale)
+        caption += f" Shading shows all {rows}; the most extreme are drawn as points."
     if cloud.off_scale:
         caption += f" Off the scale, as a red diamond at the edge: {counted(cloud.off_scale)}."
     x, y = axis(labels.x, cloud.x_axis, dated=labels.dated), axis(labels.y, cloud.y_axis)

@@ -3,7 +3,6 @@
 import numpy as np
 import pandas as pd
 
-from regdash.data.conditions import label_of
 from regdash.findings.finding import ALPHA, MIN_SHARE, CheckInput, Finding, direction
 from regdash.formatting import brief, counted, percent
 from regdash.metrics.losses import ABSOLUTE_ERROR
@@ -11,6 +10,7 @@ from regdash.metrics.pairs import Floats, Pairs
 from regdash.stats.drift import PERIODS, Change, strongest_change
 from regdash.stats.sampling import MIN_PERIODS
 from regdash.stats.timeline import Timeline, skill_against, totals_by_code
+from regdash.table.conditions import label_of
 
 MIN_AUTOCORRELATION = 0.2
 MIN_GROWTH = 1.4

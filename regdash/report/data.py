@@ -8,12 +8,12 @@ from typing import Any
 import numpy as np
 
 from regdash.analysis import Analysis, ModelAnalysis
-from regdash.data.settings import OPTIONAL_ROLES
-from regdash.data.table import LeftOut
 from regdash.findings import Finding
 from regdash.metrics.formulas import Estimate
 from regdash.report import sentences
 from regdash.stats.weak_segments import WeakSegment
+from regdash.table.settings import OPTIONAL_ROLES
+from regdash.table.table import LeftOut
 
 Json = dict[str, Any]
 MAX_LISTED_ROWS = 1000
@@ -37,7 +37,7 @@ def as_dict(analysis: Analysis) -> Json:
             "filter": [condition.label for condition in settings.filter],
             "set_aside": settings.set_aside,
             "reading": {
-                "row_numbers": log.row_word,
+                "row_numbers": analysis.table.row_word,
                 "assumptions": sentences.assumptions(analysis),
                 "doubts": analysis.doubts,
                 "left_out": list(map(_left_out, log.left_out)),

@@ -1,36 +1,44 @@
 """CSV files that are safe to open in a spreadsheet."""
 
-import io
 import re
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
-import pyarrow.csv
+import pyarrow.compute as pc
 
 from regdash.analysis import Analysis, ModelAnalysis
 from regdash.report import sentences
+from regdash.table.cell_bytes import CellBytes, strings
+from regdash.table.numbers import as_text, matching
 
 _FORMULA = r"^(\s*[=+\-@＝＋－＠]|[\t\r])"
+_SIGNED_NUMBER = r"[-+]\p{Sc}?[\d.,]+([eE][-+]?\d+)? ?[%\p{Sc}]?"
 
 
 def as_csv(frame: pd.DataFrame) -> bytes:
     """Text that a spreadsheet would run gets a leading apostrophe. Numbers are left alone."""
     columns = []
     for _, cells in frame.items():
-        if cells.dtype.kind == "M":
-            whole_days = (cells.dropna() == cells.dropna().dt.normalize()).all()
-            columns.append(pa.array(cells).cast(pa.date32()) if whole_days else pa.array(cells))
-        elif cells.dtype.kind in "iufb":
-            columns.append(pa.array(cells))
-        else:
-            columns.append(pa.array(cells.astype("str").str.replace(_FORMULA, r"'\1", regex=True)))
+        text = as_text(cells)
+        if cells.dtype.kind not in "iufM":
+            text = text.where(
+                matching(text, _SIGNED_NUMBER), text.str.replace(_FORMULA, r"'\1", regex=True)
+            )
+        columns.append(_quoted(strings(text)))
     names = [re.sub(_FORMULA, r"'\1", name) for name in frame.columns]
+    header = ",".join(_quoted(strings(names)).to_pylist())
+    blank, comma, newline = (pa.scalar(mark, pa.large_string()) for mark in ("", ",", "\n"))
+    lines = pc.binary_join_element_wise(*columns, comma, null_handling="replace")
+    body = CellBytes(pc.binary_join_element_wise(lines, blank, newline))
     # The byte-order mark is what makes Excel read the file as UTF-8.
-    output = io.BytesIO()
-    output.write(b"\xef\xbb\xbf")
-    pyarrow.csv.write_csv(pa.table(columns, names), output)
-    return output.getvalue()
+    return f"\ufeff{header}\n".encode() + bytes(memoryview(body.content or b"")[: body.edges[-1]])
+
+
+def _quoted(text: pa.Array) -> pa.Array:
+    if not CellBytes(text).holds('",;\t\r\n'):
+        return text
+    return pc.replace_substring_regex(pc.replace_substring(text, '"', '""'), r"(?s)^(.+)$", r'"\1"')
 
 
 def metrics_csv(analysis: Analysis) -> bytes:
@@ -73,14 +81,7 @@ def metrics_csv(analysis: Analysis) -> bytes:
 
 def rows_csv(model: ModelAnalysis) -> bytes:
     """The rows that the model is scored on, with their residuals."""
-    listing = model.residuals.listing(np.arange(len(model)))
-    for name, odd in model.table.log.unreadable.items():
-        if len(odd := odd[odd.index.isin(listing.iloc[:, 0])]):
-            written = listing.iloc[:, 0].map(odd)
-            listing.insert(
-                len(listing.columns), f"{name} (as written)", written, allow_duplicates=True
-            )
-    return as_csv(listing)
+    return as_csv(model.residuals.listing(np.arange(len(model))))
 
 
 def left_out_csv(analysis: Analysis) -> bytes:
@@ -89,11 +90,11 @@ def left_out_csv(analysis: Analysis) -> bytes:
 
 def left_out(analysis: Analysis, most: int | None = None) -> pd.DataFrame:
     """Each row that was left out, with its cause; with `most`, that many for each cause."""
-    log = analysis.table.log
-    parts = [("all", part) for part in log.left_out]
+    word = analysis.table.row_word
+    parts = [("all", part) for part in analysis.table.log.left_out]
     parts += [(data.name, part) for data in analysis.datasets for part in data.left_out]
     frames = [
-        pd.DataFrame({log.row_word: part.numbers[:most], "cause": part.reason, "model": name})
+        pd.DataFrame({word: part.numbers[:most], "cause": part.reason, "model": name})
         for name, part in parts
     ]
-    return pd.concat(frames).sort_values(log.row_word, kind="stable") if frames else pd.DataFrame()
+    return pd.concat(frames).sort_values(word, kind="stable") if frames else pd.DataFrame()

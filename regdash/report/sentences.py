@@ -1,8 +1,6 @@
 """The sentences that go with the cards, tables and charts."""
 
 from regdash.analysis import Analysis, ModelAnalysis
-from regdash.data.conditions import label_for
-from regdash.data.settings import OPTIONAL_ROLES
 from regdash.findings import CHECKS
 from regdash.formatting import counted, listed, number, percent, places, quoted
 from regdash.metrics import METRICS
@@ -11,6 +9,8 @@ from regdash.report.cards import INTERVALS_COVER, interval
 from regdash.stats.comparison import PairedTest
 from regdash.stats.fit import Fit
 from regdash.stats.sampling import MIN_ROWS
+from regdash.table.conditions import label_for
+from regdash.table.settings import OPTIONAL_ROLES
 
 DERIVED_COLUMN = (
     "This column seems to be worked out from the actual value or the error, so even a perfect "
@@ -44,7 +44,7 @@ def restrictions(analysis: Analysis) -> list[str]:
     if settings.filter:
         said.append(f"Only rows where {label_for(settings.filter)}.")
     if settings.set_aside:
-        where = places(analysis.table.log.row_word, settings.set_aside, most=5)
+        where = places(analysis.table.row_word, settings.set_aside, most=5)
         said.append(f"{counted(len(settings.set_aside))} set aside ({where}).")
     return said
 
@@ -187,7 +187,7 @@ def disagreement(analysis: Analysis, a: str, b: str) -> str:
         return ""
     first, second = (loss.label for loss in analysis.scoring.losses)
     by_first, by_second = (test.ahead for test in analysis.tests_between(a, b))
-    where = places(analysis.table.log.row_word, analysis[by_second].numbers(rows), most=5)
+    where = places(analysis.table.row_word, analysis[by_second].numbers(rows), most=5)
     return (
         f"{first} and {second} disagree: {quoted(by_second)} is ahead on {second}, but "
         f"{quoted(by_first)} is ahead on {first} because of {counted(len(rows))} ({where})."

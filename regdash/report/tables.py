@@ -3,7 +3,6 @@
 from regdash.analysis import Analysis, ModelAnalysis
 from regdash.analysis.over_time import TimeSeries
 from regdash.analysis.segments import Segment
-from regdash.data.conditions import label_of
 from regdash.findings import CHECKS, Finding
 from regdash.formatting import NO_VALUE, counted, number, percent
 from regdash.metrics import METRICS
@@ -13,6 +12,7 @@ from regdash.report.cards import interval, remark, with_interval
 from regdash.report.document import Rows
 from regdash.stats.fit import Fit
 from regdash.stats.sampling import MIN_ROWS
+from regdash.table.conditions import label_of
 
 
 def _headed(heading: list[str], rows: Rows) -> Rows:

@@ -7,11 +7,12 @@ from it, would find faults in a perfect model.
 import numpy as np
 import pandas as pd
 
-from regdash.data import names, structure
-from regdash.data.settings import Settings
-from regdash.data.table import Table
+from regdash.columns import structure
 from regdash.metrics.pairs import Floats, Integers, Pairs
 from regdash.stats.sampling import spread_over
+from regdash.table import names
+from regdash.table.settings import Settings
+from regdash.table.table import Table
 
 
 def descriptive_columns(table: Table, settings: Settings) -> list[str]:

@@ -5,16 +5,16 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from regdash.data import names
-from regdash.data.conditions import axis_values, label_of
-from regdash.data.dataset import Dataset
-from regdash.data.table import Table
+from regdash.columns.dataset import Dataset
 from regdash.errors import InputError
 from regdash.formatting import counted, listed, quoted
 from regdash.memo import lazy
 from regdash.stats.least_squares import Collinear, LeastSquares, Term
 from regdash.stats.sampling import Sampling, StandardError
 from regdash.stats.timeline import DAY
+from regdash.table import names
+from regdash.table.conditions import axis_values, label_of
+from regdash.table.table import Table
 
 MAX_LEVELS = 50
 MAX_TERMS = 300

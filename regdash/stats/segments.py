@@ -6,12 +6,12 @@ from itertools import pairwise
 import numpy as np
 import pandas as pd
 
-from regdash.data.conditions import Condition, date_part, label_of, on_number_line
-from regdash.data.table import Table, is_date, is_numeric
 from regdash.metrics.pairs import Floats, Integers
 from regdash.stats.groups import bin_codes, equal_count_edges
 from regdash.stats.sampling import spread_over
 from regdash.stats.timeline import DAY
+from regdash.table.conditions import Condition, date_part, label_of, on_number_line
+from regdash.table.table import Table, is_date, is_numeric
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,7 +42,7 @@ def cut(
     ordered = is_numeric(cells) or is_date(cells)
     if ordered and cells.iloc[spread_over(len(cells), 5000)].nunique() > min(most, 12):
         return _ranges(column, on_number_line(cells), bins, is_date(cells))
-    return _categories(column, cells, most, ordered)
+    return _categories(column, table.labels(column).iloc[rows], cells if ordered else None, most)
 
 
 def _with_missing(
@@ -63,18 +63,22 @@ def _ranges(column: str, values: Floats, bins: int, dates: bool) -> Cut:
     return _with_missing(column, bin_codes(values, edges), conditions, edges=edges)
 
 
-def _categories(column: str, cells: pd.Series, most: int, ordered: bool) -> Cut:
+def _categories(column: str, cells: pd.Series, values: pd.Series | None, most: int) -> Cut:
+    """In the order of their `values`, or without any by size."""
     codes, distinct = pd.factorize(cells)
     counts = np.bincount(codes + 1, minlength=len(distinct) + 1)[1:]
     kept = np.argsort(-counts, kind="stable")[: most if len(distinct) <= most else most - 1]
-    kept = kept[np.argsort(np.asarray(distinct)[kept])] if ordered else kept
+    if values is not None:
+        a_row = np.zeros(len(distinct) + 1, np.intp)
+        a_row[codes] = np.arange(len(codes))
+        kept = kept[np.argsort(values.to_numpy()[a_row[kept]], kind="stable")]
     labels = [label_of(distinct[code]) for code in kept]
     conditions = [Condition(column, (label,)) for label in labels]
     if len(kept) < len(distinct):
         conditions.append(Condition(column, tuple(labels), negated=True))
     place = np.full(len(distinct) + 1, len(kept), np.int16)
     place[kept], place[-1] = np.arange(len(kept)), -1
-    return _with_missing(column, place[codes], conditions, ordered)
+    return _with_missing(column, place[codes], conditions, values is not None)
 
 
 def _round_edges(edges: Floats, dates: bool) -> Floats:

@@ -5,14 +5,14 @@ from itertools import combinations
 
 import numpy as np
 
-from regdash.data.conditions import Condition, label_for
-from regdash.data.table import Table
 from regdash.metrics.losses import Loss
 from regdash.metrics.pairs import Floats, Integers, Mask
 from regdash.stats.groups import bin_codes, equal_count_edges
 from regdash.stats.sampling import Sample, spread_over
 from regdash.stats.segments import Cut, cut
 from regdash.stats.tails import error_shares
+from regdash.table.conditions import Condition, label_for
+from regdash.table.table import Table
 
 MIN_ROWS = 100
 MIN_RATIO = 1.3

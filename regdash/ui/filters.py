@@ -3,9 +3,9 @@
 import numpy as np
 import streamlit as st
 
-from regdash.data.conditions import Condition
-from regdash.data.table import Table
 from regdash.stats.segments import cut
+from regdash.table.conditions import Condition
+from regdash.table.table import Table
 from regdash.ui.session import Session
 from regdash.ui.widgets import controlled
 

@@ -3,10 +3,10 @@
 import streamlit as st
 
 from regdash.analysis import Analysis, ModelAnalysis
-from regdash.data.examples import EXAMPLES
+from regdash.examples import EXAMPLES
 from regdash.formatting import counted, shortened
 from regdash.report import sentences
-from regdash.ui import share, widgets
+from regdash.ui import encoding, share, widgets
 from regdash.ui.elements import on_phone, prose
 from regdash.ui.session import Session, current
 
@@ -31,6 +31,7 @@ def start(*, one_model: bool = True) -> tuple[Analysis, ModelAnalysis]:
                 "model",
                 names,
                 model.name,
+                format_func=widgets.named(names, 22)["format_func"],
                 label_visibility="collapsed",
                 width=125 if on_phone() else 190,
             )
@@ -56,12 +57,13 @@ def cautions(session: Session, analysis: Analysis) -> None:
     # Always one element, so that the charts below keep their place when a caution appears.
     with (
         st.container(gap="xsmall")
-        if undoers or analysis.doubts or analysis.cautions
+        if undoers or analysis.doubts or analysis.cautions or analysis.table.plan.legacy_line
         else st.empty()
     ):
         for said, (label, setting) in zip(sentences.restrictions(analysis), undoers, strict=True):
             with st.container(horizontal=True, vertical_alignment="center"):
                 prose(said, "caution", st.container(width="content"))
                 st.button(label, on_click=session.choose, kwargs={setting: ()}, size="small")
+        encoding.control(session, analysis.table.plan)
         for said in (*analysis.doubts, *analysis.cautions):
             prose(said, "caution")

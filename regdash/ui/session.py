@@ -2,6 +2,7 @@
 
 import gc
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -10,15 +11,18 @@ import streamlit as st
 
 from regdash import links
 from regdash.analysis import Analysis
-from regdash.data.examples import DEFAULT_EXAMPLE, EXAMPLES, example_table
-from regdash.data.join import join, likely_key
-from regdash.data.read import read_bytes
-from regdash.data.roles import Roles, resolve
-from regdash.data.settings import Settings
-from regdash.data.table import Progress, ReadOptions, Table
+from regdash.columns.join import join, likely_key
+from regdash.columns.roles import Roles, resolve
 from regdash.errors import InputError
+from regdash.examples import DEFAULT_EXAMPLE, EXAMPLES, example_table
 from regdash.lab.lessons import FREE_PLAY, starting_scene
 from regdash.lab.scene import History
+from regdash.reading.apply import Progress
+from regdash.reading.limits import Limits
+from regdash.reading.read import read_bytes, sheets_in
+from regdash.table.options import ReadOptions
+from regdash.table.settings import Settings
+from regdash.table.table import Table
 from regdash.ui import server
 
 UPLOAD, PASTE, SERVED, LINK, AWAITED = "upload", "paste", "served", "link", "awaited"
@@ -127,7 +131,7 @@ class Session:
         """Reading the file another way can change its columns, so they are guessed afresh."""
         self.options = replace(self.options, **changes)
         if not changes.keys() <= {"decimal", "date_order"}:
-            self.chosen = Settings()
+            self.chosen, self.join_key = Settings(), ()
 
     def first_table(self, progress: Progress = lambda fraction: None) -> Table:
         if self.source in EXAMPLES:
@@ -145,12 +149,27 @@ class Session:
         return self.keep(
             "table",
             (file, self.options),
-            lambda: read_bytes(file.data, file.name, self.options, progress),
+            lambda: read_bytes(file.data, file.name, self.options, progress, _limits()),
         )
 
     def second_table(self) -> Table | None:
-        file = self.second_file
-        return self.keep("second", file, lambda: read_bytes(file.data, file.name)) if file else None
+        file, options = self.second_file, self.options.for_another_file()
+        if file is None:
+            return None
+        return self.keep(
+            "second",
+            (file, options),
+            lambda: read_bytes(file.data, file.name, options, limits=_limits()),
+        )
+
+    def sheets(self) -> tuple[str, ...]:
+        """Those of the present workbook, even when the chosen one cannot be read."""
+        with suppress(InputError):
+            return self.first_table().plan.sheets
+        with suppress(InputError):
+            if file := self.files.get(self.source):
+                return self.keep("sheets", file, lambda: sheets_in(file.data, _limits()))
+        return ()
 
     def key(self) -> tuple[str, ...]:
         other = self.second_table()
@@ -176,6 +195,10 @@ class Session:
         analysis = self.keep("analysis", roles, lambda: Analysis(table, self.chosen, roles))
         self.awaits_file = False
         return analysis
+
+
+def _limits() -> Limits:
+    return Limits.from_environment(st.get_option("server.maxUploadSize"))
 
 
 def _on_disconnect(session: Session) -> None:

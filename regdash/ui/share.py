@@ -10,13 +10,13 @@ import streamlit as st
 
 from regdash import links
 from regdash.analysis import Analysis, ModelAnalysis
-from regdash.data import structure
-from regdash.data.examples import EXAMPLES
-from regdash.data.settings import NO_COLUMN, OPTIONAL_ROLES, Settings
+from regdash.columns import structure
+from regdash.examples import EXAMPLES
 from regdash.formatting import counted, listed, quoted
 from regdash.report import downloads, outline, page
 from regdash.report.data import as_json
 from regdash.report.topics import WORST_ROWS
+from regdash.table.settings import NO_COLUMN, OPTIONAL_ROLES, Settings
 from regdash.ui.elements import prose
 from regdash.ui.session import Session, current
 

@@ -5,14 +5,14 @@ from typing import Any
 
 import streamlit as st
 
-from regdash.data import names
-from regdash.data.roles import Roles
-from regdash.data.settings import NO_COLUMN, Settings
-from regdash.data.table import Table
+from regdash.columns.roles import Roles
 from regdash.errors import InputError
+from regdash.table import names
+from regdash.table.settings import NO_COLUMN, Settings
+from regdash.table.table import Table
 from regdash.ui import filters, sources
 from regdash.ui.session import Session
-from regdash.ui.widgets import controlled
+from regdash.ui.widgets import controlled, named
 
 _ROLES = {
     "time": ("Time", "Puts rows in order, so that intervals allow for errors that persist."),
@@ -31,14 +31,15 @@ def show(session: Session, progress_place: Any) -> None:
         table = sources.read(session, progress_place)
         table = session.table()
         roles = session.roles()
-    if table and len(sheets := table.log.sheets) > 1:
+    if len(sheets := session.sheets()) > 1:
+        sheet = table.plan.sheet if table else session.options.sheet
         controlled(
             st.selectbox,
             "Sheet",
             "sheet",
-            table.log.sheet,
-            lambda name: session.reread(sheet=name),
-            options=sheets,
+            sheet if sheet in sheets else None,
+            lambda name: session.reread(sheet=name, header=None),
+            **named(sheets),
         )
     if table and roles:
         _columns(session, table, roles)
@@ -75,7 +76,7 @@ def _columns(session: Session, table: Table, roles: Roles) -> None:
         "actual",
         settings.actual,
         choose_actual,
-        options=choices,
+        **named(choices),
         placeholder="Choose a column",
     )
     if settings.fit:
@@ -87,7 +88,7 @@ def _columns(session: Session, table: Table, roles: Roles) -> None:
             "predicted",
             list(dict.fromkeys(settings.predicted or ())),
             lambda picked: session.choose(actual=settings.actual, predicted=tuple(picked)),
-            options=choices,
+            **named(choices, 24),
             placeholder="Choose one or more columns",
             wrap=True,
         )

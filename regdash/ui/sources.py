@@ -6,9 +6,11 @@ from typing import Any
 
 import streamlit as st
 
-from regdash.data.examples import EXAMPLES
-from regdash.data.table import DATE_ORDERS, DECIMALS, ENCODINGS, SEPARATORS, Table
+from regdash.columns.join import shared_columns
 from regdash.errors import InputError
+from regdash.examples import EXAMPLES
+from regdash.table.options import DATE_ORDERS, DECIMALS, ENCODINGS, SEPARATORS
+from regdash.table.table import Table
 from regdash.ui.elements import prose
 from regdash.ui.session import AWAITED, LINK, PASTE, UPLOAD, File, Session
 from regdash.ui.widgets import controlled
@@ -28,9 +30,8 @@ def pickers(session: Session) -> None:
     def pasted() -> None:
         text, st.session_state["paste box"] = st.session_state["pasted"], False
         # The byte-order mark states the encoding, which would otherwise be guessed.
-        session.receive(
-            PASTE, File(text.encode("utf-8-sig"), "Pasted cells") if text.strip() else None
-        )
+        if text.strip():
+            session.receive(PASTE, File(text.encode("utf-8-sig", "replace"), "Pasted cells"))
 
     with (
         st.popover(
@@ -101,7 +102,7 @@ def read(session: Session, place: Any) -> Table:
 
 def second_file(session: Session) -> None:
     def receive(file: File | None) -> None:
-        awaited = file and session.join_key and session.second_file is None
+        awaited = file and session.awaits_file and session.second_file is None
         session.second_file = file
         if not awaited:
             session.join_key = ()
@@ -119,7 +120,7 @@ def _key_pickers(session: Session, table: Table, other: Table) -> None:
     def choose(key: list[str]) -> None:
         session.join_key = tuple(key)
 
-    shared = [name for name in table.columns if name in other.columns]
+    shared = shared_columns(table, other)
     differently_named = [
         f"{ours}={theirs}"
         for ours in [name for name in table.columns if name not in shared][:30]

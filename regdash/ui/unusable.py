@@ -4,13 +4,15 @@ from contextlib import suppress
 
 import streamlit as st
 
-from regdash.data import names
-from regdash.data.examples import EXAMPLES
-from regdash.data.settings import Settings
-from regdash.data.table import ReadOptions, Table
 from regdash.errors import InputError
+from regdash.examples import EXAMPLES
 from regdash.formatting import quoted
 from regdash.stats.fit import unfit_reason
+from regdash.table import names
+from regdash.table.options import ReadOptions
+from regdash.table.settings import Settings
+from regdash.table.table import Table
+from regdash.ui import encoding
 from regdash.ui.elements import literal, preview, prose
 from regdash.ui.session import AWAITED, Session, current
 
@@ -22,6 +24,8 @@ def show(session: Session, error: InputError) -> None:
     with suppress(InputError):
         table = session.table()
         settings = session.roles().settings
+    if table:
+        encoding.control(session, table.plan)
     if table and settings and settings.actual and not settings.predicted and not settings.fit:
         _offer_fit(session, table, settings.actual)
     elif session.source == AWAITED:

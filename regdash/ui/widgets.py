@@ -5,6 +5,7 @@ from typing import Any, TypeVar
 
 import streamlit as st
 
+from regdash.formatting import told_apart
 from regdash.ui.session import current
 
 T = TypeVar("T")
@@ -32,6 +33,12 @@ def controlled(
     st.session_state[key] = value
     widget(label, key=key, on_change=changed, **options)
     return value
+
+
+def named(names: Sequence[str], most: int = 30) -> dict[str, Any]:
+    """A picker's options for users' names, which stay distinguishable in a narrow box."""
+    short = told_apart(names, most)
+    return {"options": names, "format_func": lambda name: short.get(name, name) or "(none)"}
 
 
 def _of_view(widget: Callable[..., Any], label: str, name: str, value: T, **options: Any) -> T:

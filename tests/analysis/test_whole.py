@@ -5,9 +5,9 @@ import pytest
 
 import regdash
 from regdash.analysis import rows
-from regdash.data.table import LeftOut, ReadLog
 from regdash.metrics.losses import ABSOLUTE_ERROR, SQUARED_ERROR, Scoring
 from regdash.report import tables
+from regdash.table.table import LeftOut, ReadLog
 from tests.analysis.inputs import analysis_of, missing_by, noise, rivals
 
 

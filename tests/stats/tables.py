@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from regdash.data.dataset import Dataset
-from regdash.data.read import read_source
-from regdash.data.settings import Settings
+from regdash.columns.dataset import Dataset
 from regdash.metrics.pairs import Pairs
+from regdash.reading.read import read_source
+from regdash.table.settings import Settings
 
 
 def table_of(columns):

@@ -5,7 +5,7 @@ import pytest
 
 import regdash
 from benchmarks import simulations
-from regdash.data.conditions import DATE_PARTS
+from regdash.table.conditions import DATE_PARTS
 
 
 @pytest.fixture

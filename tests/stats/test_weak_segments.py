@@ -5,10 +5,10 @@ import pandas as pd
 import pytest
 from scipy import linalg, stats
 
-from regdash.data.conditions import Condition
 from regdash.metrics.losses import ABSOLUTE_ERROR
 from regdash.stats import weak_segments as weak
 from regdash.stats.segments import Cut, cut
+from regdash.table.conditions import Condition
 from tests.analysis.inputs import analysis_of, missing_by, model_sample, noise
 
 # Columns of 1 and -1, uncorrelated with each other. The product of the first two is the third.

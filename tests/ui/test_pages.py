@@ -4,11 +4,13 @@ import pytest
 from streamlit.testing.v1 import AppTest
 
 import regdash
-from regdash.data.examples import EXAMPLES
+from regdash.examples import EXAMPLES
 from regdash.report import cards
 from regdash.ui import session
 from regdash.ui.shell import PAGES
 from tests.awkward import AWKWARD
+from tests.reading.test_reading import written
+from tests.reading.test_workbooks import xlsx
 
 APP = Path(regdash.__file__).parent.parent / "app.py"
 
@@ -103,3 +105,43 @@ def test_rows_are_set_aside_and_put_back():
     app.switch_page("regdash/ui/views/segments.py").run()
     labelled(app.button, "Put them back").click().run()
     assert card_values(app.switch_page("regdash/ui/views/overview.py").run()) == before
+
+
+def test_the_sheet_picker_outlasts_an_empty_sheet_and_drops_the_header_row():
+    app = upload(start(), written(xlsx), "book.xlsx")
+    app.session_state["session"].reread(header=1)
+    labelled(app.run().selectbox, "Sheet").set_value("blank").run()
+    assert "is empty" in app.error[0].value
+    assert app.session_state["session"].options.header is None
+    assert len(labelled(app.selectbox, "Sheet").set_value("new").run().metric) == 8
+
+
+def test_an_empty_paste_keeps_the_data():
+    app = start()
+    app.text_area(key="pasted").set_value("actual\tpredicted\n1\t2\n5\t3")
+    before = card_values(labelled(app.button, "Use these cells").click().run())
+    app.text_area(key="pasted").set_value(" ")
+    assert card_values(labelled(app.button, "Use these cells").click().run()) == before
+    assert before[1] == "1.500"
+
+
+def test_the_encoding_is_set_beside_its_note():
+    app = upload(start(), "Прогноз;Факт\n1,5;2\n3;5\n7;6\n".encode("cp1251"))
+    picker = labelled(app.selectbox, "Encoding of the file")
+    assert "Windows-1251: Прогноз;Факт" in picker.options
+    assert labelled(picker.set_value("cp1251").run().selectbox, "Actual").value == "Факт"
+
+
+def test_long_names_stay_apart_in_pickers():
+    names = [f"prediction of the weekly sales by {k} for the coming quarter" for k in ("rf", "gam")]
+    app = upload(start(), f"actual,{','.join(names)}\n1,2,3\n5,4,6\n".encode())
+    first, second = labelled(app.selectbox, "Model").options
+    assert ("rf" in first, "gam" in second, len(second) < 25) == (True, True, True)
+
+
+def test_the_key_is_forgotten_with_the_second_file():
+    app = upload(start(), b"id,name,actual\n1,a,5\n2,b,7\n")
+    app.file_uploader(key="second").set_value(("p.csv", b"name,pred\na,4\nb,8\n", "text/csv")).run()
+    app.session_state["session"].join_key = ("name",)
+    app.file_uploader(key="second").set_value(("q.csv", b"id,pred\n1,3\n2,9\n", "text/csv")).run()
+    assert card_values(app)[1] == "2.000"

@@ -241,7 +241,7 @@ def _at_scale(session: Session, analysis: Analysis | None, problem: str | None) 
         labels = Labels(
             model.name,
             analysis.settings.actual or "",
-            analysis.table.log.row_word,
+            analysis.table.row_word,
             lambda picked: model.numbers(trial.source_rows[picked]),
         )
     grid = elements.chart_grid(2)

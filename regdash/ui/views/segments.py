@@ -5,12 +5,12 @@ import streamlit as st
 from regdash.analysis import ModelAnalysis
 from regdash.analysis.segments import Axis
 from regdash.charts import groups
-from regdash.data.conditions import DATE_PARTS
 from regdash.findings import remarks
 from regdash.formatting import counted, number, percent
 from regdash.metrics import METRICS
 from regdash.report import sentences, tables
 from regdash.report.topics import View
+from regdash.table.conditions import DATE_PARTS
 from regdash.ui import elements, filters, header, sections, unusable, widgets
 from regdash.ui.elements import prose
 from regdash.ui.session import current

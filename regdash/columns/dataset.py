@@ -1,0 +1,167 @@
+"""Choose the rows that each model is scored on. No other place drops a row of data."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from regdash.columns import structure
+from regdash.errors import InputError
+from regdash.formatting import counted, places, quoted, shortened
+from regdash.metrics.pairs import Floats, Integers, Mask, Pairs
+from regdash.table.conditions import label_for, label_of
+from regdash.table.numbers import MISSING_WORDS
+from regdash.table.settings import Settings
+from regdash.table.table import LeftOut, Table, is_numeric
+
+FITTED = "linear fit"
+SET_ASIDE = "set aside"
+OUTSIDE_FILTER = "outside the filter"
+# Beyond this, sums and differences would overflow.
+_LARGEST = 1e300
+
+
+@dataclass(frozen=True, eq=False)
+class Dataset:
+    """One model's usable rows."""
+
+    name: str
+    column: str | None
+    """The column of predictions; None for a fit, whose `pairs` are yet to be filled in."""
+    pairs: Pairs
+    positions: Integers
+    """Where the rows are in the table."""
+    observations: Integers
+    """Equal across models for rows that predict the same thing."""
+    left_out: tuple[LeftOut, ...]
+
+    def pick(self, column: np.ndarray) -> np.ndarray:
+        """This model's rows of a whole column."""
+        return column if len(column) == len(self.positions) else column[self.positions]
+
+
+def build_datasets(table: Table, settings: Settings) -> list[Dataset]:
+    assert settings.actual
+    actual = _numbers(table, settings.actual)
+    weight = _weights(table, settings.weight)
+    shared = list(_shared_faults(table, settings, actual, weight))
+    everything = np.arange(len(table))
+    datasets = []
+    for name, column, members, observations in _models(table, settings, everything):
+        predicted = actual if column is None else _numbers(table, column)
+        own = _value_faults(table, column, predicted, "prediction") if column else ()
+        kept, left_out = members, []
+        for reason, fault in (*shared, *own):
+            hit = fault if kept is None else fault & kept
+            if hit.any():
+                left_out.append(LeftOut(reason, table.frame.index[hit].to_numpy()))
+                kept = ~hit if kept is None else kept & ~hit
+        rows: Integers | slice = slice(None) if kept is None else np.flatnonzero(kept)
+        pairs = Pairs(actual, predicted, weight, settings.predictors).take(rows)
+        datasets.append(
+            Dataset(name, column, pairs, everything[rows], observations[rows], tuple(left_out))
+        )
+    if not any(len(dataset.pairs) for dataset in datasets):
+        causes = describe_left_out(datasets[0].left_out, table.row_word)
+        raise InputError(
+            f"No row can be scored: {causes}. Check the chosen columns"
+            f"{' and the filter' if settings.filter else ''}."
+        )
+    return datasets
+
+
+def describe_left_out(left_out: Sequence[LeftOut], row_word: str) -> str:
+    if len(left_out) == 1:
+        return f"{left_out[0].reason} ({places(row_word, left_out[0].numbers)})"
+    return "; ".join(
+        f"{len(part.numbers):,}, {part.reason} ({places(row_word, part.numbers, 4)})"
+        for part in left_out
+    )
+
+
+def _numbers(table: Table, name: str) -> Floats:
+    written = table.as_written(name)
+    if name in table.date_columns and not (written and written.numeric_columns):
+        raise InputError(f"{quoted(name)} holds dates. Choose a column of numbers.")
+    return table.numbers(name)
+
+
+def _weights(table: Table, name: str | None) -> Floats | None:
+    if not name:
+        return None
+    weight = _numbers(table, name)
+    if len(negative := table.frame.index[weight < 0]):
+        raise InputError(
+            f"{quoted(name)} has {counted(len(negative), 'negative weight')} "
+            f"({places(table.row_word, negative)}). Weights must be 0 or more."
+        )
+    return weight
+
+
+def _models(
+    table: Table, settings: Settings, everything: Integers
+) -> Iterator[tuple[str, str | None, Mask | None, Integers]]:
+    """Each model's name, column, rows (None for all) and observation numbers."""
+    predicted = settings.predicted or ()
+    if settings.fit:
+        yield FITTED, None, None, everything
+    elif not settings.model:
+        yield from ((column, column, None, everything) for column in predicted)
+    else:
+        codes, labels = table.codes(settings.model)
+        if len(labels) > structure.MAX_MODELS:
+            raise InputError(
+                f"{quoted(settings.model)} names {len(labels):,} models, over the limit of "
+                f"{structure.MAX_MODELS}. Choose another model column."
+            )
+        _, key = structure.observation_columns(
+            table, settings.model, settings.actual or "", predicted
+        )
+        observations = structure.observation_ids(table, settings.model, key)
+        for code in np.unique(codes)[np.argsort(np.unique(codes) < 0, kind="stable")]:
+            label = label_of(labels[code]) if code >= 0 else f"no {settings.model}"
+            for column in predicted:
+                name = label if len(predicted) == 1 else f"{label}: {column}"
+                yield name, column, codes == code, observations
+
+
+def _shared_faults(
+    table: Table, settings: Settings, actual: Floats, weight: Floats | None
+) -> Iterator[tuple[str, Mask]]:
+    if settings.filter:
+        inside = np.logical_and.reduce([condition.mask(table) for condition in settings.filter])
+        yield f"{OUTSIDE_FILTER} {label_for(settings.filter)}", ~inside
+    if settings.set_aside:
+        aside = table.frame.index.isin(settings.set_aside)
+        if aside.sum() < len(set(settings.set_aside)):
+            unknown = np.setdiff1d(settings.set_aside, table.frame.index[aside])
+            raise InputError(
+                f"Cannot set aside {places(table.row_word, unknown)}: no data is there. "
+                "Give the numbers that the worst rows are listed under."
+            )
+        yield SET_ASIDE, aside
+    yield from _value_faults(table, settings.actual or "", actual, "actual value")
+    if weight is not None:
+        yield from _value_faults(table, settings.weight or "", weight, "weight")
+        yield "a weight of zero", weight == 0
+    for name in settings.fit:
+        if is_numeric(table.frame[name]):
+            yield from _value_faults(table, name, table.numbers(name), f"value of {name}")
+        else:
+            yield f"no value of {name}", table.frame[name].isna().to_numpy()
+
+
+def _value_faults(table: Table, name: str, values: Floats, noun: str) -> Iterator[tuple[str, Mask]]:
+    if -_LARGEST < values.min() <= values.max() < _LARGEST:
+        return
+    missing = np.isnan(values)
+    if name in table.text_columns:
+        odd = table.frame[name][missing].dropna().astype("str")
+        odd = odd[~odd.isin(MISSING_WORDS)]
+    else:
+        odd = table.unreadable.get(name, ())
+    if len(odd):
+        example = quoted(shortened(odd.iloc[0], 30))
+        yield f"the {noun} is text, such as {example}", table.frame.index.isin(odd.index)
+    yield f"no {noun}", missing
+    yield f"the {noun} is infinite or nearly so", np.abs(values) >= _LARGEST

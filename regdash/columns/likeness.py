@@ -1,0 +1,87 @@
+"""How much one column looks like a prediction of another, judged on a sample of the rows."""
+
+import numpy as np
+import pandas as pd
+
+from regdash.metrics.pairs import Floats
+from regdash.table.numbers import numbers_in_text
+from regdash.table.table import Table
+
+
+class Likeness:
+    def __init__(self, table: Table) -> None:
+        self._table = table
+        self._values: dict[str, Floats] = {}
+        self._scales: dict[str, tuple[float, float]] = {}
+
+    def values(self, name: str) -> Floats:
+        """A column's sampled numbers, with NaN for all else."""
+        if name not in self._values:
+            cells, decimal = self._table.sample[name], self._table.plan.decimal or "."
+            found = (
+                cells.to_numpy(float)
+                if cells.dtype.kind in "iuf"
+                else numbers_in_text(cells.astype("str"), decimal)
+            )
+            self._values[name] = np.where(np.abs(found) < 1e300, found, np.nan)
+        return self._values[name]
+
+    def _scale(self, name: str) -> tuple[float, float]:
+        if name not in self._scales:
+            known = np.sort(self.values(name)[~np.isnan(self.values(name))])
+            count = len(known)
+            low, middle, high = (
+                known[[count // 20, count // 2, -1 - count // 20]] if count else (0, 0, 1)
+            )
+            self._scales[name] = middle, float((high - low) or np.ptp(known) or abs(middle) or 1)
+        return self._scales[name]
+
+    def _in_units_of(self, name: str, yardstick: str) -> Floats:
+        """Centred and scaled as the yardstick would be, with wild values reined in."""
+        middle, spread = self._scale(yardstick)
+        with np.errstate(over="ignore"):
+            return ((self.values(name) - middle) / spread).clip(-2, 2)
+
+    def _both(self, actual: str, other: str, yardstick: str) -> tuple[Floats, Floats] | None:
+        a, b = self._in_units_of(actual, actual), self._in_units_of(other, yardstick)
+        known = ~np.isnan(a + b)
+        return (a[known], b[known]) if known.any() else None
+
+    def skill(self, actual: str, other: str) -> float:
+        """A robust R², no lower than -1."""
+        both = self._both(actual, other, actual)
+        if both is None or both[0].var() < 1e-12:
+            return -1
+        return max(-1, float(1 - np.mean((both[0] - both[1]) ** 2) / both[0].var()))
+
+    def correlation(self, actual: str, other: str) -> float:
+        both = self._both(actual, other, other)
+        if both is None or min(both[0].var(), both[1].var()) < 1e-12:
+            return 0
+        return float(np.corrcoef(*both)[0, 1])
+
+    def same_scale(self, actual: str, other: str) -> bool:
+        """Also true where the two share no rows, and so cannot be told apart."""
+        if (both := self._both(actual, other, actual)) is None:
+            return True
+        a, b = both
+        return bool(abs(a.mean() - b.mean()) < 0.5 and b.std() <= 3 * max(a.std(), 0.1))
+
+    def side(self, name: str, other: str) -> int:
+        """1 or -1 if a column nearly always lies above or below the other, else 0."""
+        gaps = self.values(name) - self.values(other)
+        above, below = int((gaps > 0).sum()), int((gaps < 0).sum())
+        return 0 if min(above, below) >= 0.03 * max(above, below) else 1 if above > below else -1
+
+    def is_error_of(self, name: str, actual: str, predicted: str) -> bool:
+        size, miss = np.abs(self.values(name)), np.abs(self.values(actual) - self.values(predicted))
+        known = ~np.isnan(size + miss)
+        return bool(
+            known.sum() > 2 and np.abs(size - miss)[known].mean() < 0.02 * miss[known].mean()
+        )
+
+    def is_transform_of(self, name: str, other: str) -> bool:
+        """Whether it is the other's rank, band or logarithm: in step with it, but not in line."""
+        values = pd.Series(self.values(name)[np.argsort(self.values(other))]).dropna()
+        in_step = values.is_monotonic_increasing or values.is_monotonic_decreasing
+        return len(values) > 10 and in_step and abs(self.correlation(name, other)) < 0.99999

@@ -1,0 +1,1 @@
+"""Each kind of file, opened as cells that are not yet typed."""

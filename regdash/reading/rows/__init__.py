@@ -1,0 +1,1 @@
+"""Rows inside a table that are not data."""

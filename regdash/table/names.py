@@ -1,0 +1,255 @@
+"""What a column's name says about it."""
+
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Sequence
+from functools import lru_cache
+
+UNNAMED = re.compile(r"column \d+|index")
+JOINER = " + "
+"""Between the names of the columns that a time was put together from."""
+# Roles written with no break: Qobs and Qsim in the sciences, and German compounds.
+_JOINED = re.compile(
+    r"(?<![A-Za-z])(?:(?!Jobs)[A-Z]{1,3}(?=(?:obs|sim|pred|calc|meas|mod|exp)(?![a-z]))|(?i:ist|soll|prognose|vorhersage)"
+    r"(?=umsatz|absatz|menge|kosten|preis|verbrauch|bedarf|last|leistung|dauer))"
+)
+
+
+@lru_cache(maxsize=4096)
+def _words(name: str) -> tuple[str, ...]:
+    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", re.sub("[ŷŶ]", "y hat", name[:200]))
+    spaced = _JOINED.sub(r"\g<0> ", spaced)
+    decomposed = unicodedata.normalize("NFKD", spaced.casefold())
+    bare = unicodedata.normalize("NFC", re.sub("[\u0300-\u036f]", "", decomposed))
+    return tuple(re.findall(r"[^\W\d_]+|\d+", bare))
+
+
+class Vocabulary:
+    """Whole words, and parts that count wherever they stand within a word."""
+
+    def __init__(self, whole: str, parts: str = "") -> None:
+        self.whole, self.parts = whole, parts
+        self._words = {word for entry in whole.split() for word in _words(entry)}
+        self._parts = re.compile("|".join(_words(part)[0] for part in parts.split()) or "(?!)")
+
+    def __or__(self, other: "Vocabulary") -> "Vocabulary":
+        return Vocabulary(f"{self.whole} {other.whole}", f"{self.parts} {other.parts}")
+
+    def has(self, word: str) -> bool:
+        return word in self._words or bool(self._parts.search(word))
+
+    def within(self, name: str) -> bool:
+        return any(map(self.has, _words(name)))
+
+    def covers(self, name: str) -> bool:
+        """Whether the name consists of nothing else."""
+        return bool(_words(name)) and all(map(self.has, _words(name)))
+
+    def removed_from(self, word: str) -> str:
+        """Scripts without spaces keep the rest; in others the rest is only an ending."""
+        if not self.has(word):
+            return word
+        return self._parts.sub("", word) if word >= "\u3000" else ""
+
+
+ACTUAL = Vocabulary(
+    "true truth gt ytrue ytest yobs yact yreal groundtruth realized realised istwert observe "
+    "observee"
+    " verdadero verdadeiro medido misurato osservato effettivo aktual werkelijk gemeten faktisk"
+    " факт фактическое фактический фактическая",
+    "actual observed observad measured experimental tatsächlich gemessen beobachtet rzeczywist"
+    " истин наблюд 真实 真實 实际 實際 实测 观测 真值 実測 実績 実際 正解 観測 실제 실측 관측",
+)
+# These also turn up in the names of features: real_estate_tax, n_obs, years of exp.
+LIKELY_ACTUAL = Vocabulary(
+    "obs observation observations meas real reals exp expt experiment correct gold ist wahr reel"
+    " reelle reels vrai vraie mesure mesuree reale reales medida vero gerçek",
+    "реальн",
+)
+MAYBE_ACTUAL = Vocabulary(
+    "y target targets label labels act ref reference response outcome dv known tgt messwert"
+    " objetivo cible ziel lab dft",
+    "标签 目标",
+)
+# What tends to be predicted, where the names say no more: Close, not Open.
+OUTCOME = Vocabulary("close sale sales sold demand final")
+PREDICTED = Vocabulary(
+    "pred preds ypred ypreds yhat hat fcst fcast fitted modelled modeled simulated sim oof ipred"
+    " calculated computed projected projection imputed inferred scored prevu prevue predit predite"
+    " estime estimee stimato tahmin geschätzt berechnet",
+    "predict forecast estimated prognos prognoz vorhersag vorhergesagt predicc predich predito"
+    " predett predic prediksi previs pronostic estimad voorspel przewid прогноз предсказ расчет"
+    " 预测 預測 估计 模拟 予測 予想 推定 예측 추정",
+)
+LIKELY_PREDICTED = Vocabulary(
+    "output outputs est estimate estimates calc fc fit model mod modell modelo modele expected soll"
+)
+MODEL = Vocabulary(
+    "rf xgb lgb lgbm gbm gbr gbdt gbt svr svm knn mlp nn ann dnn cnn rnn gnn lstm gru tft "
+    "ols lr glm"
+    " gam gp gpr pls ets theta ridge lasso elastic enet linear linreg tree trees dt naive snaive"
+    " baseline benchmark persistence ensemble stacking blend bagging prophet nhits nbeats"
+    " transformer champion challenger ml",
+    "forest boost lightgbm arima regression regressor elasticnet neural bayesian",
+)
+CLEAR_ERROR = Vocabulary(
+    "err error errors resid resids ae ape mae mse rmse mape smape erro erreur ecart residuo pit",
+    "residu fehler abweichung fout ошибк 偏差 误差 残差 誤差 오차 잔차",
+)
+ERROR = CLEAR_ERROR | Vocabulary(
+    "res diff delta dev deviation loss se bias accuracy variance var diferencia",
+    "error difference differenz hata остат",
+)
+EDGE = Vocabulary(
+    "lo hi lwr upr lower upper lb ub lcl ucl lmci umci lici uici low high min max",
+    "下限 上限 下界 上界 하한 상한 grenze inferior superior",
+)
+SPREAD = Vocabulary(
+    "ci std sd stdev stddev stderr sigma unc quantile percentile", "uncertain confidence interval"
+)
+LAGGED = Vocabulary("lag lagged prev previous last rolling prior predictor predictors regressors")
+FEATURE = LAGGED | Vocabulary("x feat feature features input covariate enc encoded")
+WEIGHT = Vocabulary("weight weights wt w sample")
+IDENTIFIER = Vocabulary(
+    "id ids uid uuid idx index row key no nr code cod codigo zip unnamed fold seed",
+    "索引 编号 序号",
+)
+DATE = Vocabulary(
+    "ds date dates datetime timestamp time ts day datum fecha data zeit дата",
+    "日期 时间 日付 日時 날짜",
+)
+PERIOD = Vocabulary(
+    "t year month week quarter period step timestep ano año anno annee jahr год 年 年份"
+)
+CUTOFF = Vocabulary("cutoff origin issued issue init vintage")
+MADE_AT = CUTOFF | Vocabulary("forecast reference created run")
+TARGET_TIME = Vocabulary("target valid")
+NOT_THE_TIME = Vocabulary("birth born dob built founded expiry expires hire")
+HORIZON = Vocabulary("horizon leadtime lead ahead")
+SERIES = Vocabulary("unique series item sku store station site location sensor ticker symbol")
+MODEL_COLUMN = Vocabulary(
+    "model models method algorithm algo estimator learner forecaster wflow config modell modelo"
+    " modele methode verfahren algorithmus metodo algoritmo модель метод",
+    "模型 モデル 모델",
+)
+SPLIT_VALUE = Vocabulary(
+    "train training test testing val valid validation holdout hold out dev eval set data"
+)
+
+TIMING = PERIOD | HORIZON | CUTOFF | Vocabulary("forecast")
+_ROLES = ACTUAL | LIKELY_ACTUAL | MAYBE_ACTUAL | PREDICTED | LIKELY_PREDICTED
+_FILLER = Vocabulary("value values val valor valeur wert ground test of the 值 値 값")
+_NOT_SUBJECT = _ROLES | _FILLER
+_QUANTILE = re.compile(
+    r"(?i)(?:^|[\W_])(?:[pq]_?(0?\.\d+|\d\d?(?:\.\d+)?)|(0\.\d+|\d\d?(?:\.5)?)%?)$"
+)
+
+
+@lru_cache(maxsize=4096)
+def subject(name: str) -> frozenset[str]:
+    """What a column is about, apart from its role. A y is a subject too, as there may be an x.
+
+    >>> sorted(subject("price_pred")), sorted(subject("Actual Price")), sorted(subject("Forecast"))
+    (['price'], ['price'], [])
+    """
+    kept = (
+        word if word in ("y", "test") else _NOT_SUBJECT.removed_from(word) for word in _words(name)
+    )
+    return frozenset(filter(None, kept))
+
+
+def names_a_role(name: str) -> bool:
+    return _ROLES.within(name)
+
+
+def is_bare_role(name: str) -> bool:
+    return _NOT_SUBJECT.covers(name) and names_a_role(name)
+
+
+def actual_strength(name: str) -> int:
+    """From 3, for a name that can mean nothing else, down to 0."""
+    if LAGGED.within(name):
+        return 0
+    return (
+        3
+        if ACTUAL.within(name)
+        else 2
+        if LIKELY_ACTUAL.within(name)
+        else int(MAYBE_ACTUAL.within(name))
+    )
+
+
+def prediction_strength(name: str) -> int:
+    """2 for a name that says so, 1 for that of a model or a vaguer word, else 0."""
+    if LAGGED.within(name) and not MODEL.within(name):
+        return 0
+    if PREDICTED.within(name) or re.fullmatch(r"\.mean|PRE_\d+", name):  # fable and SPSS
+        return 2
+    vague = LIKELY_PREDICTED.within(name) or MODEL.within(name) or is_median(name)
+    return int(vague and actual_strength(name) < 2)
+
+
+def is_named_after(prediction: str, name: str) -> bool:
+    """As predicted_price is after price."""
+    return (
+        bool(subject(name))
+        and subject(name) <= subject(prediction)
+        and PREDICTED.within(prediction)
+    )
+
+
+def is_vague_prediction(name: str) -> bool:
+    return prediction_strength(name) == 1 and LIKELY_PREDICTED.covers(name)
+
+
+def is_plain_prediction(name: str, actual: str) -> bool:
+    """Whether the name adds no more than a model, a number or a letter to the actual's subject."""
+    extra = subject(name) - subject(actual)
+    plain = all(
+        MODEL.has(word) or word.isdigit() or (len(word) == 1 and word.isascii()) for word in extra
+    )
+    return (
+        plain and name != ".hat" and not ACTUAL.within(name) and not ERROR.within(name)
+    )  # .hat is leverage, in R's broom
+
+
+def is_identifier(name: str) -> bool:
+    words = _words(name)
+    return name == "#" or any(map(IDENTIFIER.has, words[:1] + words[-1:]))
+
+
+def is_edge(name: str, actual: str = "") -> bool:
+    """Whether the name, beyond what it shares with the actual's, is that of an interval's edge."""
+    return any(map(EDGE.has, set(_words(name)) - set(_words(actual))))
+
+
+def is_quantile(name: str) -> bool:
+    return bool(_QUANTILE.search(name)) or SPREAD.within(name)
+
+
+def is_median(name: str) -> bool:
+    found = _QUANTILE.search(name)
+    return bool(
+        found
+        and float(found[1] or found[2]) in (50, 0.5)
+        and (found[1] or found.start() == 0 or PREDICTED.within(name))
+    )
+
+
+def unique_names(headings: Sequence[str]) -> list[str]:
+    """
+    >>> unique_names(["", "a", "a", ""])
+    ['index', 'a', 'a (2)', 'column 4']
+    """
+    taken, names = set(headings), dict[str, None]()
+    copies: Counter[str] = Counter()
+    for position, cell in enumerate(headings):
+        name = base = cell or (
+            "index" if position == 0 and any(taken) else f"column {position + 1}"
+        )
+        while name in names or (name != cell and name in taken):
+            copies[base] += 1
+            name = f"{base} ({copies[base] + 1})"
+        names[name] = None
+    return list(names)
