@@ -25,6 +25,8 @@ from regdash.table.plan import (
     ReadPlan,
 )
 
+_CATEGORIES = pa.dictionary(pa.int32(), pa.large_string())
+
 Progress = Callable[[float], Any]
 
 
@@ -65,6 +67,10 @@ def apply_plan(cells: Cells, plan: ReadPlan, progress: Progress) -> tuple[ReadPl
 
 def _typed(rows: pd.Index, cells: Column, plan: ColumnPlan) -> TypedColumn:
     match plan.parser:
+        case None if not isinstance(cells, np.ndarray) and cells.null_count == len(cells):
+            return TypedColumn(
+                pa.nulls(len(cells), _CATEGORIES if plan.repetitive else pa.large_string())
+            )
         case None:
             return TypedColumn(
                 cells if isinstance(cells, np.ndarray) else _text(cells, plan.repetitive)

@@ -1,18 +1,22 @@
 """What a sample of a column's cells shows about the numbers in it."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
 import pyarrow.compute as pc
 
+from regdash.memo import lazy
 from regdash.metrics.pairs import Mask
 from regdash.table.cell_bytes import strings
 from regdash.table.numbers import (
     ACCOUNTING_ZERO,
     ANY_UNIT,
+    EITHER_MARK,
     MISSING_WORDS,
     TWO_WAYS,
+    matching,
     number_pattern,
     plain_pattern,
     without_formatting,
@@ -36,31 +40,32 @@ class Evidence:
     unit: str
     dash_is_zero: bool
 
-    @property
+    @lazy
     def readable(self) -> Mask:
-        return np.array(list(map(bool, self.numbers)), bool)
+        return np.array(self.numbers, object) != ""
 
-    @property
+    @lazy
     def filled(self) -> Mask:
-        return np.array(list(map(bool, self.cells)), bool)
+        return np.array(self.cells, object) != ""
+
+    @lazy
+    def joined(self) -> str:
+        """The numbers, each between line feeds: one search is quicker than many."""
+        return "\n".join(["", *filter(None, self.numbers), ""])
 
     @property
     def is_code(self) -> bool:
         """Digits that a number would not keep: leading zeros, or more than float64 holds."""
-        digits = [cell for cell in self.cells if cell.isdecimal()]
-        only_digits = len(digits) == sum(map(bool, self.numbers))
-        return any(
-            (len(cell) > 1 and cell[0] == "0") or (len(cell) > 15 and only_digits)
-            for cell in digits
+        too_long = re.search(r"\n\d{16}", self.joined) and not re.search(r"[^\d\n]", self.joined)
+        padded = re.search(r"\n0\d+\n", self.joined) and any(
+            re.fullmatch(r"0\d+", c) for c in self.cells
         )
+        return bool(too_long or padded)
 
-    def proofs(self, mark: str) -> list[str]:
+    def proofs(self, mark: str) -> Iterator[str]:
         """The numbers that can be read only with this decimal mark."""
-        return [
-            n
-            for n in self.numbers
-            if ("." in n or "," in n) and not _TWO_WAYS(n) and _NUMBER[mark](n)
-        ]
+        marked = re.finditer(r"(?m)^.*[.,].*", self.joined)
+        return (n[0] for n in marked if not _TWO_WAYS(n[0]) and _NUMBER[mark](n[0]))
 
     @property
     def two_ways(self) -> str:
@@ -73,17 +78,19 @@ def evidence_in(written: list[str]) -> Evidence:
     # Cells all of one length are only padded to line up.
     present = list(filter(None, written))
     dash_is_zero = all(map(_ACCOUNTING, present)) and len(set(map(len, present))) > 1
-    cells = ["0" if dash_is_zero and cell.strip() == "-" else cell.strip() for cell in written]
-    cells = ["" if cell in _MISSING else cell for cell in cells]
+    cells = list(map(str.strip, written))
+    if not _MISSING.isdisjoint(cells):
+        zero = "-" if dash_is_zero else None
+        cells = ["0" if cell == zero else "" if cell in _MISSING else cell for cell in cells]
     joined = "\n".join([*cells, ""])
     if _ALL_PLAIN(joined) and joined.count("\n") == len(cells):
         return Evidence(cells, cells, "", dash_is_zero)
     if not re.search(r"\d", joined):
         return Evidence(cells, [""] * len(cells), "", dash_is_zero)
     text = without_formatting(pc.utf8_slice_codeunits(strings(cells), 0, 200))
-    unit = _shared_unit(list(filter(None, text.to_pylist())))
-    bare = without_unit(text, unit).to_pylist()
-    numbers = [cell if _NUMBER["."](cell) or _NUMBER[","](cell) else "" for cell in bare]
+    unit = _shared_unit(list(filter(None, text[:: 1 + len(text) // 200].to_pylist())))
+    bare = without_unit(text, unit)
+    numbers = pc.if_else(matching(bare, EITHER_MARK), bare, "").to_pylist()
     return Evidence(cells, numbers, unit, dash_is_zero)
 
 

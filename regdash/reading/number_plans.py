@@ -22,7 +22,7 @@ def plan_numbers(
     forms, plans = {}, {}
     for name, found in columns.items():
         mark, example = proven.get(name) or (decimal or _usual_mark(plan), found.two_ways)
-        whole = all(cell.lstrip("-").isdecimal() for cell in found.cells if cell)
+        whole = not re.search(r"[^-\d]", "".join(found.cells))
         forms[name] = NumberFormat(mark, whole, found.unit, 1, found.dash_is_zero)
         settled = source if name not in proven and example else "its cells"
         plans[name] = ColumnPlan(name, None, settled, example)
@@ -34,10 +34,12 @@ def plan_numbers(
 
 def _own_mark(found: Evidence) -> tuple[str, str] | None:
     """The mark that most of the column's cells prove, and one such cell."""
-    joined = "".join(found.numbers)
-    proofs = {mark: found.proofs(mark) for mark in ".," if "." in joined or "," in joined}
-    mark = max(proofs, key=lambda mark: len(proofs[mark]), default=None)
-    return (mark, proofs[mark][0]) if mark and proofs[mark] else None
+    marks = [mark for mark in ".," if mark in found.joined]
+    if len(marks) == 2:
+        marks.sort(key=lambda mark: -len(list(found.proofs(mark))))
+    # 1,234,567 has no point, and yet proves one.
+    tried = (*marks, *map(other_mark, marks))
+    return next(((mark, cell) for mark in tried for cell in found.proofs(mark)), None)
 
 
 def _usual_mark(plan: ReadPlan) -> str:

@@ -38,6 +38,16 @@ class CellBytes:
         content = bytes(memoryview(self.content or b"")[self.edges[0] : self.edges[-1]])
         return any(character.encode() in content for character in characters)
 
+    def swapped(self, a: str, b: str) -> Any:
+        """With two ASCII characters in each other's places."""
+        content = bytes(self.content or b"").translate(
+            bytes.maketrans((a + b).encode(), (b + a).encode())
+        )
+        buffers = [*self.cells.buffers()[:2], pa.py_buffer(content)]
+        return pa.Array.from_buffers(
+            self.cells.type, len(self.cells), buffers, offset=self.cells.offset
+        )
+
     def trimmed(self) -> Any:
         """Without outer spaces, and null if blank. Most columns need only a look at their ends."""
         # As signed bytes, all that is not ASCII comes below the space too.

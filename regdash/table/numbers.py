@@ -81,6 +81,9 @@ def number_pattern(decimal: str) -> str:
     return rf"{plain_pattern(decimal)}|[+-]?(?:{whole})(?:[{decimal}]\d*)?|[+-]?(?i:inf|infinity)"
 
 
+EITHER_MARK = f"{number_pattern('.')}|{number_pattern(',')}"
+
+
 def other_mark(decimal: str) -> str:
     return "," if decimal == "." else "."
 
@@ -97,12 +100,11 @@ def is_filled(cells: Any) -> Mask:
 
 def looks_numeric(cells: Any) -> Mask:
     """Which cells hold a number, under either decimal mark."""
-    either = f"{number_pattern('.')}|{number_pattern(',')}"
     text = strings(cells)
-    found = matching(text, either)
+    found = matching(text, EITHER_MARK)
     if len(rest := np.flatnonzero(~found & matching(text, r".{0,30}\p{Nd}.{0,60}"))):
         found[rest] = matching(
-            without_formatting(text.take(rest)), f"(?:{either})(?: ?(?:{UNIT}))?"
+            without_formatting(text.take(rest)), f"(?:{EITHER_MARK})(?: ?(?:{UNIT}))?"
         )
     return found
 
@@ -153,9 +155,7 @@ def parse_numbers(cells: Any, form: NumberFormat) -> Parsed:
 def _plain_numbers(text: Any, form: NumberFormat) -> np.ndarray | None:
     """The fastest way, but all or nothing."""
     if form.decimal == ",":
-        if CellBytes(text).holds("."):
-            return None
-        text = pc.replace_substring(text, ",", ".")
+        text = CellBytes(text).swapped(",", ".")  # which leaves any point unreadable
     for kind in (pa.int64(), pa.float64())[not form.whole :]:
         with suppress(pa.ArrowInvalid):
             text[:50].cast(kind)  # a failing cast is not quick

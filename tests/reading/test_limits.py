@@ -151,6 +151,11 @@ EXPANDING = {
     "repeated strings": lambda: parquet(
         pa.DictionaryArray.from_arrays(np.zeros(50_000, np.int8), ["x" * 100_000])
     ),
+    "strings with one start": lambda: parquet(
+        pa.repeat("x" * 100_000, 2500),
+        use_dictionary=False,
+        column_encoding={"extra": "DELTA_BYTE_ARRAY"},
+    ),
     "short rows": lambda: wide_header(70_000, b"1,2\n"),
     "blank cells": lambda: wide_header(20_000, b"1,2" + b"," * 3998 + b"\n"),
     "differing keys": lambda: records(lambda k: {f"k{k}": 1}),

@@ -27,7 +27,7 @@ def as_utf8(data: bytes, plan: ReadPlan) -> tuple[bytes, ReadPlan]:
             data, max_bytes=len(data), include_encodings=_CANDIDATES, compat_names=False
         )["encoding"]
     )
-    if encoding not in ("ascii", "utf-8"):
+    if encoding not in ("ascii", "utf-8") or not data[-1:].isascii():  # a letter may be cut off
         try:
             decoded = data.decode(encoding or "utf-8", "strict" if chosen else "replace")
         except UnicodeDecodeError:

@@ -38,9 +38,8 @@ def open_parquet(parts: Mapping[str, bytes], plan: ReadPlan, limits: Limits) -> 
             limits.check_expanded(size := size + _most_bytes(about, chunks))
             # As dictionaries, repeated strings cannot swell past what the file states.
             text = [c.path for c in about.schema if _is_dictionary_text(c, chunks.get(c.path))]
-            table = _flat(
-                pq.ParquetFile(pa.BufferReader(data), read_dictionary=text).read(list(chunks))
-            )
+            file = pq.ParquetFile(pa.BufferReader(data), read_dictionary=text)
+            table = _flat(_read_within_limit(file, chunks, limits))
             limits.check_expanded(size := size + sum(map(_text_bytes, table.columns)))
             for name, value in re.findall(r"([^/=]+)=([^/]*)/", path):
                 if name not in table.column_names:
@@ -73,14 +72,28 @@ def _is_dictionary_text(column: Any, chunks: list[Any] | None) -> bool:
 
 def _most_bytes(about: Any, chunks: dict[str, list[Any]]) -> int:
     """What the columns can take once decoded, with repeated strings as dictionaries."""
-    size = 0
-    for column in about.schema:
-        for chunk in chunks.get(column.path, ()):
-            stored = chunk.total_uncompressed_size
-            # Each string can share a start with the one before, which nothing states the length of.
-            longest = min(stored, 1000) if "DELTA_BYTE_ARRAY" in chunk.encodings else column.length
-            size += max(stored, chunk.num_values * max(longest, CELL_BYTES))
-    return size
+    return sum(
+        max(chunk.total_uncompressed_size, chunk.num_values * max(column.length, CELL_BYTES))
+        for column in about.schema
+        for chunk in chunks.get(column.path, ())
+    )
+
+
+def _read_within_limit(file: Any, chunks: dict[str, list[Any]], limits: Limits) -> pa.Table:
+    """Strings that each build on the one before state no total, so those come a few at a time."""
+    longest = sum(
+        max(
+            (c.total_uncompressed_size for c in own if "DELTA_BYTE_ARRAY" in c.encodings), default=0
+        )
+        for own in chunks.values()
+    )
+    if not (longest and file.metadata.num_rows):
+        return file.read(list(chunks))
+    batches, size = [], 0
+    for batch in file.iter_batches(max(1, limits.expanded_bytes // longest), columns=list(chunks)):
+        limits.check_expanded(size := size + batch.nbytes)
+        batches.append(batch)
+    return pa.Table.from_batches(batches)
 
 
 def _flat(table: pa.Table) -> pa.Table:

@@ -84,10 +84,11 @@ def _split_regular(text: bytes, separator: str, width: int, rows: int) -> list[p
     if b'"' in text:
         last = lines_of(text[text.rfind(b"\n", 0, -1) + 1 :])
         # Arrow takes no quote after a space, and lets the last one stay open.
+        padded = b' "' in text and re.search(f'{re.escape(separator)} +"'.encode(), text)
         if (
             separator == " "
-            or f'{separator} "'.encode() in text
-            or b'  "' in text
+            or padded
+            or text.startswith(b" ")
             or next(records(last, separator))[2] > 1
         ):
             return None

@@ -26,7 +26,8 @@ _LABEL = rf"(?i:(?:{_WORDS})(?:\W.{{0,30}})?|.{{1,30}} (?:{_LAST_WORDS}))"
 def labelled_as_summary(table: Table) -> Mask:
     """In any column: "Total" can stand among dates or ids too."""
     labelled = np.zeros(len(table), bool)
-    for name in table.text_columns:
+    blank = {column.name for column in table.plan.columns if column.settled_by == "nothing"}
+    for name in set(table.text_columns) - blank:
         labelled |= _has_label(table.frame[name])
     for cells in table.unreadable.values():
         labelled[table.frame.index.get_indexer(cells.index[_has_label(cells)])] = True

@@ -91,6 +91,8 @@ def _cover(values: Floats, running: Floats, rows: range, depth: int) -> list[int
             return None
         heads += [head, *inner]
         head = end
+        if len(heads) > 20 and head - rows.start <= len(heads) * (depth + 1) / depth:
+            return None  # only rows that repeat
     return heads
 
 
