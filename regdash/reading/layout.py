@@ -107,7 +107,7 @@ def find_layout(
         with_numbers = np.flatnonzero(head.numeric.any(axis=1) & ~head.commented)
         start = int(min((k for k in with_numbers if len(head.rows[k]) >= head.width), default=0))
         return Layout(head.numbers[start], skipped=_filled_above(head, start)), ("",) * head.width
-    header = _header_cells(head, position, separator)
+    header = _header_cells(head, position, separator) or [""]
     cells, rows = header, range(position, position + 1)
     if header_number is None:
         cells, rows = _with_second_row(head, header, position)

@@ -120,3 +120,7 @@ def test_a_full_disk(tmp_path, capsys, monkeypatch):
         monkeypatch.setattr(sys, "stdout", full)
         assert main(["report", str(tmp_path / "in.csv")]) == 2
     assert capsys.readouterr().err.count("No space left on device") == 2
+
+
+def test_a_blank_line_chosen_as_the_header():
+    assert read("a,b\n\n1,x\n2,y\n", header=2).frame.shape == (2, 2)
