@@ -46,10 +46,13 @@ def analyze(
     predicted: Names = None,
     *,
     time: Role = None,
-    cluster: str | None = None,
+    cluster: Role = None,
     weight: str | None = None,
     predictors: int | None = None,
-    model: Role = None,
+    model: Names | Literal[False] = None,
+    split: Role = None,
+    fold: Role = None,
+    target: Role = None,
     fit: Names = None,
     series: Names | Literal[False] = None,
     cutoff: Role = None,
@@ -83,16 +86,20 @@ def analyze(
         other = read_source(predictions, table.plan.options.for_another_file())
         other = replace(other, name="the second table") if other.name == table.name else other
         table = join(table, other, _names(key) or likely_key(table, other))
-    roles = {"actual": actual, "time": time, "cluster": cluster, "weight": weight}
-    roles |= {"model": model, "cutoff": cutoff}
+    roles: dict[str, Any] = {"actual": actual, "time": time, "cluster": cluster, "weight": weight}
+    models = _names(model or None)
+    roles |= {"model": models[0] if models else None if model is None else False, "cutoff": cutoff}
+    roles |= {"split": split, "fold": fold, "target": target}
+    columns: dict[str, Any] = {role: _column(name) for role, name in roles.items()}
     settings = Settings(
         predicted=_names(predicted) or None,
         fit=_names(fit),
+        variants=models[1:],
         series=None if series is None else _names(series or None),
         predictors=None if predictors is None else int(predictors),
         filter=tuple(parse_condition(text, table) for text in _names(filter)),
         set_aside=_row_numbers(set_aside),
-        **{role: _column(name) for role, name in roles.items()},
+        **columns,
     )
     return Analysis(table, settings)
 

@@ -22,7 +22,9 @@ _ROLES = {
     "cutoff": "the column of forecast origins or horizons",
     "cluster": "the column of groups whose rows are related",
     "weight": "the column of weights",
-    "model": "the column that names the model, in a long table",
+    "split": "the column that marks training and test rows ('' scores all rows)",
+    "fold": "the column of cross-validation folds",
+    "target": "the column that says what each row predicts, in a long table",
 }
 
 
@@ -55,6 +57,12 @@ def _parser() -> argparse.ArgumentParser:
         columns.add_argument(f"--{role}", metavar="C", help=meaning)
     columns.add_argument(
         "--predicted", action="append", metavar="C", help="a column of predictions; may be repeated"
+    )
+    columns.add_argument(
+        "--model",
+        action="append",
+        metavar="C",
+        help="a column that names the model, in a long table; may be repeated",
     )
     columns.add_argument(
         "--series",

@@ -11,7 +11,7 @@ import math
 import types
 import zlib
 from collections.abc import Mapping
-from dataclasses import MISSING, dataclass, field, fields, is_dataclass
+from dataclasses import MISSING, dataclass, field, fields, is_dataclass, replace
 from typing import Any, Literal, Union, get_args, get_origin, get_type_hints
 
 import numpy as np
@@ -23,7 +23,7 @@ from regdash.lab.lessons import is_valid
 from regdash.lab.scene import Scene
 from regdash.table.options import ReadOptions
 from regdash.table.plan import ReadPlan
-from regdash.table.settings import Settings
+from regdash.table.settings import NO_COLUMN, OPTIONAL_ROLES, Settings
 from regdash.table.table import ReadLog, Table, is_date, is_numeric
 
 VERSION = "1"
@@ -108,7 +108,13 @@ def opened(given: Mapping[str, str]) -> Shared | None:
     known = shared.example in (None, *EXAMPLES) and (shared.scene is None or is_valid(shared.scene))
     if version != VERSION or not unpacker.eof or not known:
         raise InputError(_DAMAGED)
-    return shared
+    return replace(shared, settings=pinned(shared.settings)) if shared.settings.actual else shared
+
+
+def pinned(settings: Settings) -> Settings:
+    """With no role left to guess, so that a link means the same in every release."""
+    roles: dict[str, Any] = {role: getattr(settings, role) or NO_COLUMN for role in OPTIONAL_ROLES}
+    return replace(settings, **roles)
 
 
 def pack_rows(table: Table, names: list[str]) -> PackedRows:

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import pandas as pd
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -47,6 +49,10 @@ views = st.builds(
         predicted=maybe(several(text)),
         series=maybe(several(text)),
         fit=several(text),
+        split=maybe(text),
+        parts=maybe(several(text)),
+        variants=several(text),
+        other_roles=several(st.tuples(text, st.sampled_from(["id", "feature"]))),
         predictors=maybe(whole),
         filter=several(conditions),
         set_aside=several(whole),
@@ -60,6 +66,7 @@ views = st.builds(
 
 @given(views)
 def test_any_view_round_trips(shared):
+    shared = replace(shared, settings=links.pinned(shared.settings))
     assert links.opened(links.parameters(shared)) == shared
 
 

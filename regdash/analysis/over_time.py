@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from regdash.analysis.rows import ScoredRows
-from regdash.columns import structure
+from regdash.columns.bounds import Bounds, bounds_of
 from regdash.memo import lazy, remembered
 from regdash.metrics.formulas import Estimate
 from regdash.metrics.losses import Loss
@@ -24,7 +24,7 @@ MAX_LAG = 30
 
 @dataclass(frozen=True)
 class Coverage:
-    bounds: structure.Bounds
+    bounds: Bounds
     rows: int
     share: Estimate
     width: float
@@ -119,7 +119,7 @@ class OverTime:
 def coverage(rows: ScoredRows) -> list[Coverage]:
     """How often the file's own prediction intervals hold the actual value."""
     found = []
-    for bounds in structure.bounds_of(rows.table, rows.dataset.column or ""):
+    for bounds in bounds_of(rows.table, rows.dataset.column or ""):
         lower, upper = rows.column(bounds.lower), rows.column(bounds.upper)
         if not len(known := np.flatnonzero(np.isfinite(lower) & np.isfinite(upper))):
             continue

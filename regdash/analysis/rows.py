@@ -1,13 +1,14 @@
 """One model's rows, joined up with the time, series and cluster columns."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
 
+from regdash.columns.column import Column
 from regdash.columns.dataset import Dataset
-from regdash.columns.structure import is_horizon
+from regdash.columns.time import counts_ahead
 from regdash.cores import threads
 from regdash.memo import lazy
 from regdash.metrics.pairs import Floats, Integers, Pairs
@@ -27,6 +28,7 @@ class RowStructure:
 
     table: Table
     settings: Settings
+    columns: Mapping[str, Column]
 
     @lazy
     def timeline(self) -> Timeline | None:
@@ -39,7 +41,7 @@ class RowStructure:
         timeline = Timeline(stamp, times, time in table.date_columns, series)
         if not len(times) or not (cutoff := self.settings.cutoff):
             return timeline if len(times) else None
-        if is_horizon(cutoff) or (cutoff in table.date_columns) != timeline.dated:
+        if counts_ahead(table, cutoff) or (cutoff in table.date_columns) != timeline.dated:
             return replace(timeline, horizon=axis_values(table, cutoff))
         steps = np.round((timeline.values - axis_values(table, cutoff)) / timeline.step)
         return replace(timeline, horizon=steps, horizon_in_steps=True)
@@ -80,6 +82,10 @@ class ScoredRows:
     @property
     def settings(self) -> Settings:
         return self.structure.settings
+
+    @property
+    def columns(self) -> Mapping[str, Column]:
+        return self.structure.columns
 
     @property
     def _is_whole_table(self) -> bool:

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 import numpy as np
 
 from regdash.analysis.rows import ScoredRows
-from regdash.columns import structure
 from regdash.findings.finding import ALPHA
 from regdash.memo import lazy, remembered
 from regdash.metrics.losses import Scoring
@@ -43,13 +42,15 @@ class Segments:
     @lazy
     def derived(self) -> set[str]:
         rows = self.rows
-        return features.derived_columns(
+        found = features.derived_columns(
             rows.table, rows.settings, rows.sample.pairs, rows.dataset.positions
         )
+        by_role = {name for name, column in rows.columns.items() if column.role == "derived"}
+        return {name for name in found if not rows.columns[name].is_chosen} | by_role
 
     @lazy
     def _searchable(self) -> list[str]:
-        return features.searchable_columns(self.rows.table, self.rows.settings, self.derived)
+        return features.searchable_columns(self.rows.table, self.rows.columns, self.derived)
 
     @lazy
     def weak(self) -> list[WeakSegment] | None:
@@ -74,7 +75,7 @@ class Segments:
     @lazy
     def split(self) -> list[Segment]:
         """Training and test rows side by side, if the rows in use hold both."""
-        column = structure.split_column(self.rows.table)
+        column = self.rows.settings.split
         keys = (*(loss.key for loss in self.scoring.losses), "r2")
         parts = self.by((column, None), keys) if column else []
         return parts if len(parts) > 1 else []

@@ -5,9 +5,11 @@ from functools import partial
 
 from regdash.analysis.model import ModelAnalysis
 from regdash.analysis.rows import RowStructure, ScoredRows
+from regdash.analysis.segments import Segment
+from regdash.columns.column import Column, Prompt
 from regdash.columns.dataset import build_datasets, describe_left_out
 from regdash.columns.roles import Roles, check_roles, resolve
-from regdash.formatting import counted, listed, quoted
+from regdash.formatting import brief, counted, listed, quoted
 from regdash.memo import lazy, remembered
 from regdash.metrics.losses import Scoring
 from regdash.stats import comparison
@@ -32,7 +34,7 @@ class Analysis:
         self.settings = self.roles.settings
         check_roles(table, self.settings)
         self.datasets = build_datasets(table, self.settings)
-        structure = RowStructure(table, self.settings)
+        structure = RowStructure(table, self.settings, self.roles.columns)
         self._rows = [ScoredRows(structure, data) for data in self.datasets if len(data.pairs)]
         self.models = [ModelAnalysis(rows, self.scoring) for rows in self._rows]
         self.fit = self.models[0].fit
@@ -68,24 +70,43 @@ class Analysis:
         """The same analysis with the rows that were set aside put back; None if there are none."""
         if not self.settings.set_aside:
             return None
-        roles = replace(self.roles, settings=replace(self.settings, set_aside=()))
-        return Analysis(self.table, roles.settings, roles, self.scoring)
+        return self._with(replace(self.settings, set_aside=()))
+
+    def _with(self, settings: Settings) -> "Analysis":
+        return Analysis(self.table, settings, replace(self.roles, settings=settings), self.scoring)
+
+    @lazy
+    def _with_all_parts(self) -> "Analysis":
+        return self._with(replace(self.settings, parts=()))
+
+    def parts(self, model: ModelAnalysis) -> list[Segment]:
+        """A model's training and held-out rows side by side, whichever of them are being scored."""
+        if not self.settings.split:
+            return []
+        return (self._with_all_parts[model.name] if self.settings.parts else model).segments.split
+
+    @lazy
+    def columns(self) -> list[Column]:
+        """Every column's role, with the features that the values show to be derived."""
+        why, derived = (
+            "It can be worked out from the actual or the error.",
+            self.best.segments.derived,
+        )
+        return [
+            Column(name, "derived", why) if name in derived and column.role == "feature" else column
+            for name, column in self.roles.columns.items()
+        ]
 
     @lazy
     def doubts(self) -> list[str]:
         """What could have been read or chosen another way, and belongs beside the results."""
-        return [*self.table.log.doubts, *filter(None, [self.roles.doubt])]
+        return [*self.table.log.doubts, *(p.text for p in self.roles.prompts if p.is_doubt)]
 
     @lazy
     def notes(self) -> list[str]:
         """The doubts, then everything else out of the ordinary, with every row left out."""
         log = self.table.log
         notes, word = [*self.doubts, *log.notes], self.table.row_word
-        if "model" in self.roles.guessed:
-            notes.append(
-                f"The rows are split into models by {quoted(self.settings.model or '')}, because "
-                "the same observations repeat for each."
-            )
         losses = [(word, "not read as data", log.left_out)]
         losses += [
             ("row", f"left out for {data.name}", list(data.left_out)) for data in self.datasets
@@ -93,27 +114,48 @@ class Analysis:
         for noun, what, parts in losses:
             if count := sum(len(part.numbers) for part in parts):
                 notes.append(f"{counted(count, noun)} {what}: {describe_left_out(parts, word)}.")
-        return notes + self.cautions
+        return notes + self.cautions + self._uncertainty_note
+
+    @property
+    def _uncertainty_note(self) -> list[str]:
+        found = [
+            c.name for c in self.roles.columns.values() if c.role in ("quantile", "bound", "spread")
+        ]
+        return (
+            [f"Taken as uncertainty, and not as models: {listed(map(quoted, found))}."]
+            if found
+            else []
+        )
 
     @lazy
     def cautions(self) -> list[str]:
         """What the headline figures leave out or mix together."""
-        cautions = []
-        if others := self.roles.other_targets:
-            cautions.append(
-                f"The file also has predictions for {listed(map(quoted, others))}. "
-                "Choose one as the actual column to see them."
-            )
+        return [prompt.text for prompt in self.prompts(self.best) if not prompt.is_doubt]
+
+    def prompts(self, model: ModelAnalysis) -> list[Prompt]:
+        """The guesses to show beside a model's verdict."""
+        found = [
+            replace(prompt, text=f"{prompt.text} {self._scores_by_part(model)}".strip())
+            if prompt.about_parts
+            else prompt
+            for prompt in self.roles.prompts
+        ]
         if fixed := self._rows[0].fixed_by_filter:
-            cautions.append(
-                f"The fit leaves out {listed(map(quoted, fixed))}, which the filter holds fixed."
+            found.append(
+                Prompt(
+                    f"The fit leaves out {listed(map(quoted, fixed))}, which the filter holds "
+                    "fixed."
+                )
             )
-        if split := self.models[0].segments.split:
-            cautions.append(
-                f"{quoted(split[0][0].column)} marks training and test rows, and the overall "
-                "figures mix them. Judge the model on its test rows."
-            )
-        return cautions
+        return found
+
+    def _scores_by_part(self, model: ModelAnalysis) -> str:
+        loss = self.scoring.deciding
+        scores = [
+            f"{brief(group.estimates[loss.key].value)} on {part.range_label}"
+            for part, group in self.parts(model)
+        ]
+        return f"{loss.label} is {listed(scores)}." if scores else ""
 
     @lazy
     def _samples(self) -> dict[str, ModelSample]:

@@ -4,12 +4,14 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
+import pandas as pd
 
-from regdash.columns import structure
+from regdash.columns import long_tables
+from regdash.columns.structure import scored_parts
 from regdash.errors import InputError
-from regdash.formatting import counted, places, quoted, shortened
+from regdash.formatting import counted, listed, places, quoted, shortened
 from regdash.metrics.pairs import Floats, Integers, Mask, Pairs
-from regdash.table.conditions import label_for, label_of
+from regdash.table.conditions import Condition, label_for, label_of
 from regdash.table.numbers import MISSING_WORDS
 from regdash.table.settings import Settings
 from regdash.table.table import LeftOut, Table, is_numeric
@@ -108,29 +110,48 @@ def _models(
     elif not settings.model:
         yield from ((column, column, None, everything) for column in predicted)
     else:
-        codes, labels = table.codes(settings.model)
-        if len(labels) > structure.MAX_MODELS:
-            raise InputError(
-                f"{quoted(settings.model)} names {len(labels):,} models, over the limit of "
-                f"{structure.MAX_MODELS}. Choose another model column."
-            )
-        _, key = structure.observation_columns(
-            table, settings.model, settings.actual or "", predicted
+        models = settings.model_columns
+        codes, inside = (
+            table.joint_codes(models),
+            _inside(table, (*settings.filter, *scored_parts(settings))),
         )
-        observations = structure.observation_ids(table, settings.model, key)
-        for code in np.unique(codes)[np.argsort(np.unique(codes) < 0, kind="stable")]:
-            label = label_of(labels[code]) if code >= 0 else f"no {settings.model}"
+        first_rows = np.sort(np.flatnonzero(inside)[np.unique(codes[inside], return_index=True)[1]])
+        if len(first_rows) > long_tables.MAX_MODELS:
+            raise InputError(
+                f"{listed(map(quoted, models))} would make {len(first_rows):,} models, over the "
+                "limit of "
+                f"{long_tables.MAX_MODELS}. Filter to some of them, or turn the model column off."
+            )
+        _, observations = long_tables.observations(table, models, settings.actual or "", predicted)
+        for row in first_rows if len(first_rows) else [0]:
+            label = (
+                ", ".join(filter(None, (_model_label(table, name, row) for name in models)))
+                or f"no {settings.model}"
+            )
             for column in predicted:
                 name = label if len(predicted) == 1 else f"{label}: {column}"
-                yield name, column, codes == code, observations
+                yield name, column, codes == codes[row], observations
+
+
+def _model_label(table: Table, name: str, row: int) -> str:
+    """A number says nothing without its column: mtry = 2."""
+    label = table.labels(name).iloc[row]
+    return (
+        "" if pd.isna(label) else f"{name} = " * (name in table.numeric_columns) + label_of(label)
+    )
+
+
+def _inside(table: Table, conditions: Sequence[Condition]) -> Mask:
+    return np.logical_and.reduce([np.ones(len(table), bool), *(c.mask(table) for c in conditions)])
 
 
 def _shared_faults(
     table: Table, settings: Settings, actual: Floats, weight: Floats | None
 ) -> Iterator[tuple[str, Mask]]:
     if settings.filter:
-        inside = np.logical_and.reduce([condition.mask(table) for condition in settings.filter])
-        yield f"{OUTSIDE_FILTER} {label_for(settings.filter)}", ~inside
+        yield f"{OUTSIDE_FILTER} {label_for(settings.filter)}", ~_inside(table, settings.filter)
+    for part in scored_parts(settings):
+        yield f"not in the part {part.label}", ~part.mask(table)
     if settings.set_aside:
         aside = table.frame.index.isin(settings.set_aside)
         if aside.sum() < len(set(settings.set_aside)):

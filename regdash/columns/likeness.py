@@ -1,17 +1,20 @@
 """How much one column looks like a prediction of another, judged on a sample of the rows."""
 
 import numpy as np
-import pandas as pd
 
 from regdash.metrics.pairs import Floats
 from regdash.table.numbers import numbers_in_text
 from regdash.table.table import Table
+
+# Under this, a column on the actual's scale could be anything.
+_LEAST_SKILL = 0.1
 
 
 class Likeness:
     def __init__(self, table: Table) -> None:
         self._table = table
         self._values: dict[str, Floats] = {}
+        self._skills: dict[tuple[str, str], float] = {}
         self._scales: dict[str, tuple[float, float]] = {}
 
     def values(self, name: str) -> Floats:
@@ -28,7 +31,7 @@ class Likeness:
 
     def _scale(self, name: str) -> tuple[float, float]:
         if name not in self._scales:
-            known = np.sort(self.values(name)[~np.isnan(self.values(name))])
+            known = np.sort(self.known(name))
             count = len(known)
             low, middle, high = (
                 known[[count // 20, count // 2, -1 - count // 20]] if count else (0, 0, 1)
@@ -49,10 +52,32 @@ class Likeness:
 
     def skill(self, actual: str, other: str) -> float:
         """A robust R², no lower than -1."""
-        both = self._both(actual, other, actual)
-        if both is None or both[0].var() < 1e-12:
-            return -1
-        return max(-1, float(1 - np.mean((both[0] - both[1]) ** 2) / both[0].var()))
+        if (actual, other) not in self._skills:
+            a, b = self._both(actual, other, actual) or (np.zeros(1), np.zeros(1))
+            skill = 1 - np.mean((a - b) ** 2) / a.var() if a.var() >= 1e-12 else -1
+            self._skills[actual, other] = max(-1, float(skill))
+        return self._skills[actual, other]
+
+    def follows(self, actual: str, other: str) -> bool:
+        """Whether the other column is any use as a prediction, just as it stands."""
+        return self.skill(actual, other) > _LEAST_SKILL
+
+    def known(self, name: str) -> Floats:
+        return self.values(name)[~np.isnan(self.values(name))]
+
+    def is_whole(self, name: str) -> bool:
+        return not (self.known(name) % 1).any()
+
+    def is_flag(self, name: str) -> bool:
+        return len(self.known(name)) >= 10 and bool(np.isin(self.known(name), (0, 1)).all())
+
+    def is_copy(self, name: str, other: str) -> bool:
+        return np.array_equal(self.values(name), self.values(other), equal_nan=True)
+
+    def same_level(self, actual: str, other: str) -> bool:
+        """Stricter than `same_scale`: where even a useless model of the actual would lie."""
+        a, b = self._both(actual, other, actual) or (np.zeros(1), np.ones(1))
+        return bool(abs(a.mean() - b.mean()) < a.std() and b.std() <= 1.5 * a.std())
 
     def correlation(self, actual: str, other: str) -> float:
         both = self._both(actual, other, other)
@@ -79,9 +104,3 @@ class Likeness:
         return bool(
             known.sum() > 2 and np.abs(size - miss)[known].mean() < 0.02 * miss[known].mean()
         )
-
-    def is_transform_of(self, name: str, other: str) -> bool:
-        """Whether it is the other's rank, band or logarithm: in step with it, but not in line."""
-        values = pd.Series(self.values(name)[np.argsort(self.values(other))]).dropna()
-        in_step = values.is_monotonic_increasing or values.is_monotonic_decreasing
-        return len(values) > 10 and in_step and abs(self.correlation(name, other)) < 0.99999

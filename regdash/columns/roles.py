@@ -3,13 +3,29 @@
 from dataclasses import dataclass, replace
 from typing import Any
 
-from regdash.columns import structure
-from regdash.columns.guess import Guess, Guesser
+from regdash.columns import rules
+from regdash.columns.actual import choose_actual, measurements
+from regdash.columns.column import Column, Prompt
+from regdash.columns.evidence import Evidence
+from regdash.columns.likeness import Likeness
+from regdash.columns.prompts import prompts
+from regdash.columns.structure import with_structure
 from regdash.errors import InputError
-from regdash.formatting import listed, quoted
-from regdash.memo import lazy
-from regdash.table.settings import OPTIONAL_ROLES, Settings
+from regdash.formatting import quoted
+from regdash.table import names
+from regdash.table.settings import OPTIONAL_ROLES, Role, Settings
 from regdash.table.table import Table
+
+_CHOSEN = "It was chosen."
+_GUESSED = {
+    "time": "It puts the rows in time order.",
+    "series": "It tells apart the rows that share a time.",
+    "cutoff": "It says when each forecast was made, or how far ahead it looks.",
+    "model": "The same observations repeat for each of its labels.",
+    "split": "It marks training and held-out rows.",
+    "fold": "It is named as a fold or a repeat.",
+    "target": "It says what each row is a prediction of.",
+}
 
 
 @dataclass(frozen=True, eq=False)
@@ -17,34 +33,112 @@ class Roles:
     settings: Settings
     """With the guesses filled in. The actual or predicted may still be missing."""
     guessed: tuple[str, ...]
-    sure: bool
-    other_targets: tuple[str, ...]
-
-    @lazy
-    def doubt(self) -> str | None:
-        if self.sure or not self.settings.actual or not self.settings.predicted:
-            return None
-        return (
-            f"The names do not say which column is which. As a weak guess, "
-            f"{quoted(self.settings.actual)} is taken as actual and "
-            f"{listed(map(quoted, self.settings.predicted))} as predicted."
-        )
+    columns: dict[str, Column]
+    """Every column of the table, in its order."""
+    prompts: list[Prompt]
 
 
 def resolve(table: Table, chosen: Settings) -> Roles:
-    chosen = _with_exact_names(table, chosen)
-    taken = {getattr(chosen, role) for role in OPTIONAL_ROLES} | {
-        *chosen.fit,
-        *(chosen.series or ()),
+    chosen, likeness = _with_exact_names(table, chosen), Likeness(table)
+    given = dict(chosen.other_roles)
+    # A weight or a cluster can be the actual too.
+    taken = {*replace(chosen, actual=None, predicted=None, filter=()).columns, *given} - {
+        chosen.actual
     }
-    guess = Guesser(table, taken).guess(chosen.actual, () if chosen.fit else chosen.predicted)
-    settings = _with_structure(table, chosen, guess)
-    guessed = tuple(
-        role
-        for role in ("actual", "predicted", "series", *OPTIONAL_ROLES)
-        if getattr(chosen, role) is None and getattr(settings, role)
+    pool = measurements(table, likeness, taken)
+    pool += [
+        name for name in (chosen.actual, *(chosen.predicted or ())) if name and name not in pool
+    ]
+    choice = choose_actual(pool, likeness, chosen, table.plan.has_header)
+    is_nixtla = {"unique_id", "ds", "y", "cutoff"} <= set(table.columns)
+    evidence = Evidence(likeness, pool, choice, is_nixtla, table.plan.has_header)
+    columns = rules.assign(evidence) if choice.actual else {}
+    predicted = tuple(name for name, column in columns.items() if column.role == "predicted")
+    if chosen.fit or chosen.predicted is not None:
+        predicted, columns = chosen.predicted or (), _not_scored(columns)
+
+    free = [
+        name
+        for name in table.columns
+        if name not in (choice.actual, *predicted, *given, *table.copies)
+        and (name not in columns or columns[name].role == "feature")
+    ]
+    settings, reasons = with_structure(
+        table, replace(chosen, actual=choice.actual, predicted=predicted), free
     )
-    return Roles(settings, guessed, guess.sure, guess.other_targets)
+    unset: dict[str, Any] = {role: None for role in OPTIONAL_ROLES if not getattr(settings, role)}
+    settings = replace(settings, **unset)
+    roles = ("actual", "predicted", "series", *OPTIONAL_ROLES)
+    guessed = tuple(
+        role for role in roles if getattr(chosen, role) is None and getattr(settings, role)
+    )
+    reasons |= {"actual": choice.why}
+    every = _every_column(
+        table, settings, columns, {role: (_GUESSED | reasons).get(role) for role in guessed}
+    )
+    return Roles(
+        settings,
+        guessed,
+        every,
+        prompts(table, settings, guessed, choice, every, reasons.get("cluster")),
+    )
+
+
+def _not_scored(columns: dict[str, Column]) -> dict[str, Column]:
+    """Once the user has chosen the predictions, nothing else is one, or is put forward as one."""
+    return {
+        name: Column(name, "unused", "It looks like a prediction, but was not chosen.")
+        if column.role == "predicted"
+        else replace(column, mention=False)
+        for name, column in columns.items()
+    }
+
+
+def _every_column(
+    table: Table, settings: Settings, numeric: dict[str, Column], reasons: dict[str, str | None]
+) -> dict[str, Column]:
+    columns = {name: numeric.get(name) or _plain_column(table, name) for name in table.columns}
+    columns |= {
+        name: Column(name, role, _CHOSEN, is_chosen=True)
+        for name, role in settings.other_roles
+        if name in columns
+    }
+    columns |= {name: Column(name, "feature", "The linear fit uses it.") for name in settings.fit}
+    # Where a column has two roles, the later one here is shown.
+    in_use: dict[Role, tuple[str | None, ...]] = {
+        "cluster": (settings.cluster,),
+        "series": settings.series or (),
+        **{role: (getattr(settings, role),) for role in OPTIONAL_ROLES if role != "cluster"},
+        "model": settings.model_columns,
+        "predicted": () if "predicted" in reasons else settings.predicted or (),
+        "actual": (settings.actual,),
+    }
+    for role, found in in_use.items():
+        columns |= {
+            name: Column(name, role, reasons.get(role) or _CHOSEN) for name in found if name
+        }
+    return columns
+
+
+def _plain_column(table: Table, name: str) -> Column:
+    """One that is no measurement, and that the rows' structure does not use."""
+    cells = table.sample[name]
+    distinct = cells.nunique(dropna=False)
+    if name in table.copies:
+        return Column(name, "unused", "It repeats a column of the first file.")
+    if distinct == 1 and len(cells) > 1:
+        return Column(name, "unused", "It is empty." if cells.isna().all() else "It never varies.")
+    if names.PREDICTED.within(name) and name in table.text_columns:
+        return Column(name, "unused", "It is named like a prediction, but holds text.")
+    if names.CLEAR_ERROR.within(name):
+        return Column(name, "derived", "It is an error, worked out from the actual.")
+    if name in table.numeric_columns and (names.is_horizon(name) or names.FOLD.covers(name)):
+        return Column(name, "unused", "Another column already does its job.")
+    if name not in table.date_columns and distinct > max(12, len(cells) / 4):
+        timing = name in table.numeric_columns and names.TIMING.covers(name)
+        if not timing:
+            return Column(name, "id", "It names or numbers the rows.")
+    return Column(name, "feature", "It describes the rows.")
 
 
 def _with_exact_names(table: Table, chosen: Settings) -> Settings:
@@ -58,33 +152,14 @@ def _with_exact_names(table: Table, chosen: Settings) -> Settings:
     )
     fit = tuple(table.find(name, "a predictor") for name in chosen.fit)
     series = chosen.series and tuple(table.find(name, "series") for name in chosen.series)
-    return replace(
-        chosen, predicted=predicted, series=series, fit=tuple(dict.fromkeys(fit)), **single
-    )
-
-
-def _with_structure(table: Table, chosen: Settings, guess: Guess) -> Settings:
-    model, time, cutoff, series = chosen.model, chosen.time, chosen.cutoff, chosen.series
-    if model is None and guess.actual and len(guess.predicted) == 1:
-        model = structure.guess_model_column(table, guess.actual, guess.predicted[0])
-    taken = set(filter(None, (guess.actual, *guess.predicted, model, chosen.weight)))
-    if time is None:
-        time = structure.guess_time(table, taken | set(filter(None, [cutoff, *(series or ())])))
-    if cutoff is None:
-        cutoff = structure.guess_cutoff(table, time)
-    if series is None and time:
-        keys = list(dict.fromkeys(filter(None, (time, cutoff, model))))
-        series = structure.guess_series(table, keys, taken | set(keys))
-        if cutoff and structure.is_horizon(cutoff):  # each horizon makes a series of its own
-            series += (cutoff,)
+    variants = tuple(table.find(name, "model") for name in chosen.variants)
     return replace(
         chosen,
-        actual=guess.actual,
-        predicted=guess.predicted,
-        model=model or None,
-        time=time or None,
-        cutoff=(time and cutoff) or None,
-        series=(series or ()) if time else (),
+        variants=variants,
+        predicted=predicted,
+        series=series,
+        fit=tuple(dict.fromkeys(fit)),
+        **single,
     )
 
 

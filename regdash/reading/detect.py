@@ -58,7 +58,10 @@ def detect_columns(sample: Mapping[str, Column], plan: ReadPlan) -> ReadPlan:
         columns[name] = ColumnPlan(name, Durations(), example=rest[name][0], keeps_text=True)
     for name, found in text.items():
         repetitive = len(set(found.cells)) < 0.95 * len(found.cells)
-        columns[name] = replace(columns[name], repetitive=repetitive)
+        partly = columns[name].parser is None and found.readable.sum() >= 0.3 * found.filled.sum()
+        columns[name] = replace(
+            columns[name], repetitive=repetitive, partly_numeric=bool(partly) and not found.is_code
+        )
         if not any(found.cells):
             columns[name] = replace(columns[name], settled_by="nothing")
     return replace(plan, columns=tuple(columns.values()))

@@ -34,6 +34,7 @@ def as_dict(analysis: Analysis) -> Json:
             "roles": {
                 role: getattr(settings, role) or None for role in (*OPTIONAL_ROLES, "series")
             },
+            "columns": [{"name": c.name, "role": c.role, "why": c.why} for c in analysis.columns],
             "filter": [condition.label for condition in settings.filter],
             "set_aside": settings.set_aside,
             "reading": {
@@ -108,7 +109,7 @@ def _model(analysis: Analysis, model: ModelAnalysis) -> Json:
         "weak_segments": list(map(_weak_segment, model.segments.weak or [])),
         "split": [
             {"label": condition.label, "rows": group.rows, "metrics": _estimates(group.estimates)}
-            for condition, group in model.segments.split
+            for condition, group in analysis.parts(model)
         ],
         "time": _time(model),
         "prediction_intervals": [

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from regdash.charts.figure import Chart
+from regdash.columns.column import Column
 from regdash.findings import Finding
 
 Rows = list[list[str]]
@@ -66,7 +67,14 @@ class FindingBox:
     drawing: Drawing | None
 
 
-Block = Paragraph | Bullets | Cards | TextTable | Figures | FindingBox
+@dataclass(frozen=True)
+class ColumnRoles:
+    columns: Sequence[Column]
+    rows: Rows
+    """A summary, for a medium that cannot change the roles."""
+
+
+Block = Paragraph | Bullets | Cards | TextTable | Figures | FindingBox | ColumnRoles
 
 
 @dataclass(frozen=True)

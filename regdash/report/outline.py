@@ -38,7 +38,10 @@ EACH_MODEL = (
     Topic("Worst rows", LIVE, topics.worst_rows),
     Topic("All metrics", "Overview", topics.all_metrics),
 )
-READING = Topic("How this file was read", "Overview", topics.reading)
+THE_FILE = (
+    Topic("Columns", "Overview", topics.columns),
+    Topic("How this file was read", "Overview", topics.reading),
+)
 
 
 def _sections(outline: Iterable[Topic], view: View) -> list[Section]:
@@ -47,7 +50,7 @@ def _sections(outline: Iterable[Topic], view: View) -> list[Section]:
 
 
 def on_page(page: str, view: View) -> Sequence[Section]:
-    return _sections((t for t in (*COMPARISON, *EACH_MODEL, READING) if t.page == page), view)
+    return _sections((t for t in (*COMPARISON, *EACH_MODEL, *THE_FILE) if t.page == page), view)
 
 
 def document(analysis: Analysis) -> Document:
@@ -59,5 +62,5 @@ def document(analysis: Analysis) -> Document:
     for rank, model in enumerate(models):
         view = View(analysis, model, charted=rank < MODELS_WITH_CHARTS, explained=rank == 0)
         chapters.append(Chapter(model.name if models[1:] else "", _sections(EACH_MODEL, view)))
-    chapters.append(Chapter(READING.title, [Section("", list(READING.blocks(best)))]))
+    chapters.append(Chapter("The file", _sections(THE_FILE, best)))
     return Document(analysis.table.name, chapters)

@@ -139,7 +139,7 @@ def assumptions(analysis: Analysis) -> list[str]:
     """The routine facts of the reading, then each column's role and whether it was guessed."""
     settings, said = analysis.settings, list(analysis.table.log.assumptions)
     for role in ("actual", "predicted", "fit", *OPTIONAL_ROLES, "series"):
-        if names := getattr(settings, role):
+        if names := settings.model_columns if role == "model" else getattr(settings, role):
             columns = listed(map(quoted, [names] if isinstance(names, str) else names), most=12)
             said.append(
                 f"{'Predictors' if role == 'fit' else role.capitalize()}: "

@@ -1,10 +1,13 @@
 """Tables of text, the same in the dashboard and in every report."""
 
+from collections import defaultdict
+
 from regdash.analysis import Analysis, ModelAnalysis
 from regdash.analysis.over_time import TimeSeries
 from regdash.analysis.segments import Segment
+from regdash.columns.column import Column
 from regdash.findings import CHECKS, Finding
-from regdash.formatting import NO_VALUE, counted, number, percent
+from regdash.formatting import NO_VALUE, counted, listed, number, percent
 from regdash.metrics import METRICS
 from regdash.metrics.formulas import Estimate
 from regdash.metrics.pairs import Integers
@@ -36,6 +39,17 @@ def metrics(model: ModelAnalysis) -> Rows:
         ["In-sample", "Cross-validated (95% interval)"] if model.fit else ["Value", "95% interval"]
     )
     return _headed(["Metric", *values, "Note"], rows)
+
+
+def columns(found: list[Column]) -> Rows:
+    """Columns with one role for one reason share a row."""
+    groups = defaultdict(list)
+    for column in found:
+        groups[column.role.replace("_", " "), column.why].append(column.name)
+    return [
+        ["Role", "Columns", "Why"],
+        *([role, listed(own, most=8), why] for (role, why), own in groups.items()),
+    ]
 
 
 def checks(findings: list[Finding]) -> Rows:

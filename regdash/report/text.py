@@ -8,6 +8,7 @@ from regdash.report.document import (
     Block,
     Bullets,
     Cards,
+    ColumnRoles,
     Document,
     Figures,
     FindingBox,
@@ -48,6 +49,8 @@ def _block(block: Block) -> str:
             label = f"{finding.status.capitalize()}: ".ljust(9)
             rest = (_wrapped(said, " " * len(label)) for said in details)
             return "\n".join([_wrapped(finding.headline, label), *rest])
+        case ColumnRoles(_, rows):
+            return _table(rows)
         case Figures():
             return ""
 

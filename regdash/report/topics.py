@@ -15,6 +15,7 @@ from regdash.report.document import (
     Block,
     Bullets,
     Cards,
+    ColumnRoles,
     Figures,
     FindingBox,
     Paragraph,
@@ -119,7 +120,7 @@ def coefficients(view: View) -> Iterator[Block]:
 
 
 def split(view: View) -> Iterator[Block]:
-    return _table(tables.segments(view.model.segments.split))
+    return _table(tables.segments(view.analysis.parts(view.model)))
 
 
 def weak_segments(view: View) -> Iterator[Block]:
@@ -172,6 +173,10 @@ def all_metrics(view: View) -> Iterator[Block]:
     yield TextTable(tables.metrics(view.model), explanations=meanings if view.explained else ())
     if said := sentences.interval_method(view.model):
         yield Paragraph(said, "quiet")
+
+
+def columns(view: View) -> Iterator[Block]:
+    yield ColumnRoles(view.analysis.columns, tables.columns(view.analysis.columns))
 
 
 def reading(view: View) -> Iterator[Block]:

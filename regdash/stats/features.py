@@ -4,21 +4,25 @@ Residuals always trend against the actual value, so segmenting by it, or by anyt
 from it, would find faults in a perfect model.
 """
 
+from collections.abc import Mapping
+
 import numpy as np
 import pandas as pd
 
-from regdash.columns import structure
+from regdash.columns.column import Column
 from regdash.metrics.pairs import Floats, Integers, Pairs
 from regdash.stats.sampling import spread_over
 from regdash.table import names
 from regdash.table.settings import Settings
 from regdash.table.table import Table
 
+_MOST_GROUPS = 40
+
 
 def descriptive_columns(table: Table, settings: Settings) -> list[str]:
     """Every column but the actual, the predictions and their bounds."""
     predictions = settings.predicted or ()
-    scored = {settings.actual, settings.model, *predictions}
+    scored = {settings.actual, *settings.model_columns, *predictions}
     variants = {
         name for name in table.columns if name.startswith(predictions) and _is_variant(name)
     }
@@ -26,7 +30,12 @@ def descriptive_columns(table: Table, settings: Settings) -> list[str]:
 
 
 def _is_variant(name: str) -> bool:
-    return names.is_edge(name) or names.is_quantile(name) or name.endswith("median")
+    return (
+        names.is_edge(name)
+        or names.is_quantile(name)
+        or names.SPREAD.within(name)
+        or name.endswith("median")
+    )
 
 
 def derived_columns(
@@ -98,18 +107,15 @@ def _combined_with_actual(actual: Floats, numbers: dict[str, Floats]) -> set[str
     return found
 
 
-def searchable_columns(table: Table, settings: Settings, derived: set[str]) -> list[str]:
-    """Those worth searching for weak segments: no ids, no other models, nothing about time."""
-    skipped = {settings.time, settings.cutoff, settings.weight, structure.split_column(table)}
-    usable = []
-    for name in descriptive_columns(table, settings):
-        if name in skipped or name in derived or names.PREDICTED.within(name):
-            continue
-        cells = table.sample[name]
-        if name in table.text_columns:
-            is_label = cells.nunique() <= max(cells.count() / 4, 2)
-        else:
-            is_label = not (names.is_identifier(name) and cells.nunique() > 12)
-        if is_label and cells.nunique(dropna=False) > 1:
-            usable.append(name)
-    return usable
+def searchable_columns(table: Table, columns: Mapping[str, Column], derived: set[str]) -> list[str]:
+    """Those that were known before the prediction was made, and that vary."""
+    return [
+        name
+        for name, column in columns.items()
+        if (
+            column.role in ("feature", "series")
+            or (column.role == "cluster" and table.sample[name].nunique() <= _MOST_GROUPS)
+        )
+        and name not in derived
+        and table.sample[name].nunique(dropna=False) > 1
+    ]

@@ -17,7 +17,7 @@ _JOINED = re.compile(
 
 
 @lru_cache(maxsize=4096)
-def _words(name: str) -> tuple[str, ...]:
+def words_of(name: str) -> tuple[str, ...]:
     spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", re.sub("[ŷŶ]", "y hat", name[:200]))
     spaced = _JOINED.sub(r"\g<0> ", spaced)
     decomposed = unicodedata.normalize("NFKD", spaced.casefold())
@@ -30,8 +30,8 @@ class Vocabulary:
 
     def __init__(self, whole: str, parts: str = "") -> None:
         self.whole, self.parts = whole, parts
-        self._words = {word for entry in whole.split() for word in _words(entry)}
-        self._parts = re.compile("|".join(_words(part)[0] for part in parts.split()) or "(?!)")
+        self._words = {word for entry in whole.split() for word in words_of(entry)}
+        self._parts = re.compile("|".join(words_of(part)[0] for part in parts.split()) or "(?!)")
 
     def __or__(self, other: "Vocabulary") -> "Vocabulary":
         return Vocabulary(f"{self.whole} {other.whole}", f"{self.parts} {other.parts}")
@@ -40,11 +40,11 @@ class Vocabulary:
         return word in self._words or bool(self._parts.search(word))
 
     def within(self, name: str) -> bool:
-        return any(map(self.has, _words(name)))
+        return any(map(self.has, words_of(name)))
 
     def covers(self, name: str) -> bool:
         """Whether the name consists of nothing else."""
-        return bool(_words(name)) and all(map(self.has, _words(name)))
+        return bool(words_of(name)) and all(map(self.has, words_of(name)))
 
     def removed_from(self, word: str) -> str:
         """Scripts without spaces keep the rest; in others the rest is only an ending."""
@@ -57,7 +57,8 @@ ACTUAL = Vocabulary(
     "true truth gt ytrue ytest yobs yact yreal groundtruth realized realised istwert observe "
     "observee"
     " verdadero verdadeiro medido misurato osservato effettivo aktual werkelijk gemeten faktisk"
-    " факт фактическое фактический фактическая",
+    " факт фактическое фактический фактическая"
+    " skutecne gerceklesen sebenarnya toteutunut בפועל אמיתי فعلي الفعلي واقعی",
     "actual observed observad measured experimental tatsächlich gemessen beobachtet rzeczywist"
     " истин наблюд 真实 真實 实际 實際 实测 观测 真值 実測 実績 実際 正解 観測 실제 실측 관측",
 )
@@ -68,7 +69,7 @@ LIKELY_ACTUAL = Vocabulary(
     "реальн",
 )
 MAYBE_ACTUAL = Vocabulary(
-    "y target targets label labels act ref reference response outcome dv known tgt messwert"
+    "y target targets label labels act ref reference response outcome dv dep known tgt messwert"
     " objetivo cible ziel lab dft",
     "标签 目标",
 )
@@ -77,7 +78,8 @@ OUTCOME = Vocabulary("close sale sales sold demand final")
 PREDICTED = Vocabulary(
     "pred preds ypred ypreds yhat hat fcst fcast fitted modelled modeled simulated sim oof ipred"
     " calculated computed projected projection imputed inferred scored prevu prevue predit predite"
-    " estime estimee stimato tahmin geschätzt berechnet",
+    " estime estimee stimato tahmin geschätzt berechnet proj loocv"
+    " prognozowana predvideno ramalan peramalan ennuste חזוי תחזית متوقع المتوقع",
     "predict forecast estimated prognos prognoz vorhersag vorhergesagt predicc predich predito"
     " predett predic prediksi previs pronostic estimad voorspel przewid прогноз предсказ расчет"
     " 预测 預測 估计 模拟 予測 予想 推定 예측 추정",
@@ -90,8 +92,10 @@ MODEL = Vocabulary(
     "ols lr glm"
     " gam gp gpr pls ets theta ridge lasso elastic enet linear linreg tree trees dt naive snaive"
     " baseline benchmark persistence ensemble stacking blend bagging prophet nhits nbeats"
-    " transformer champion challenger ml",
-    "forest boost lightgbm arima regression regressor elasticnet neural bayesian",
+    " transformer champion challenger ml holt winters smoothing croston tbats mstl stl sarimax"
+    " tcn deepar chronos timesfm tabpfn tabnet catboost cb hgb cubist mars gblup blup kriging idw"
+    " huber poisson tweedie voting stack stacked climatology",
+    "forest boost lightgbm arima regression regressor elasticnet neural bayesian lstm",
 )
 CLEAR_ERROR = Vocabulary(
     "err error errors resid resids ae ape mae mse rmse mape smape erro erreur ecart residuo pit",
@@ -106,13 +110,14 @@ EDGE = Vocabulary(
     "下限 上限 下界 上界 하한 상한 grenze inferior superior",
 )
 SPREAD = Vocabulary(
-    "ci std sd stdev stddev stderr sigma unc quantile percentile", "uncertain confidence interval"
+    "ci pi std sd se stdev stddev stderr sigma unc var variance spread width",
+    "uncertain confidence interval",
 )
 LAGGED = Vocabulary("lag lagged prev previous last rolling prior predictor predictors regressors")
 FEATURE = LAGGED | Vocabulary("x feat feature features input covariate enc encoded")
 WEIGHT = Vocabulary("weight weights wt w sample")
 IDENTIFIER = Vocabulary(
-    "id ids uid uuid idx index row key no nr code cod codigo zip unnamed fold seed",
+    "id ids uid uuid idx index row rownames key no nr code cod codigo zip unnamed",
     "索引 编号 序号",
 )
 DATE = Vocabulary(
@@ -126,20 +131,61 @@ CUTOFF = Vocabulary("cutoff origin issued issue init vintage")
 MADE_AT = CUTOFF | Vocabulary("forecast reference created run")
 TARGET_TIME = Vocabulary("target valid")
 NOT_THE_TIME = Vocabulary("birth born dob built founded expiry expires hire")
-HORIZON = Vocabulary("horizon leadtime lead ahead")
+HORIZON = Vocabulary("horizon leadtime lead ahead horizonte horizont echeance fh")
+_ABOUT_A_HORIZON = HORIZON | Vocabulary(
+    "forecast time step steps h hr hrs hour hours day days week weeks month months min minutes in n"
+)
+COUNT = Vocabulary("n num number count cnt nb")
+# What a simple rule would have predicted.
+BASELINE = Vocabulary(
+    "naive snaive baseline benchmark persistence persist last previous prev yesterday rolling "
+    "moving"
+    " seasonal historical historic hist climatology trailing"
+)
+METHOD = (
+    BASELINE
+    | MODEL
+    | Vocabulary(
+        "mean median avg average ma ewma obs observed observation value known global train drift "
+        "zero"
+        " constant random walk rw lag simple dummy day week month year season y"
+    )
+)
+# A share's other prices follow its close, and predict nothing.
+QUOTE = Vocabulary("open high low close adj adjusted price vwap bid ask sma ema")
+PLAN = Vocabulary("budget budgeted plan planned consensus guidance planung presupuesto")
+FOLD = Vocabulary("fold folds kfold resample repeat repeats repetition rep seed iteration iter")
+# Things that are observed more than once.
+UNIT_OF_STUDY = Vocabulary(
+    "patient subject participant individual animal plant person user customer player school site"
+    " household cluster"
+)
+TARGET_COLUMN = Vocabulary(
+    "target targets variable var outcome endpoint property task output response quantity trait"
+    " analyte parameter pollutant dataset indicator measure name"
+)
 SERIES = Vocabulary("unique series item sku store station site location sensor ticker symbol")
 MODEL_COLUMN = Vocabulary(
     "model models method algorithm algo estimator learner forecaster wflow config modell modelo"
     " modele methode verfahren algorithmus metodo algoritmo модель метод",
     "模型 モデル 모델",
 )
-SPLIT_VALUE = Vocabulary(
-    "train training test testing val valid validation holdout hold out dev eval set data"
+# The parts of a split, from the one that a model saw most of to the last one held out.
+PARTS = (
+    Vocabulary(
+        "train training tr fit fitted in insample learn treino apprentissage",
+        "entrena 训练 訓練 学習 обуч",
+    ),
+    Vocabulary("cal calib calibration"),
+    Vocabulary("val valid validation dev eval evaluation cv oof", "valida 验证 検証 валид"),
+    Vocabulary("test testing te teste prueba out oos forecast", "测试 テスト тест"),
+    Vocabulary("holdout heldout hold held external final unseen oot blind"),
 )
+_ABOUT_A_PART = Vocabulary("set data sample of time period split is cross internal rows fold phase")
 
-TIMING = PERIOD | HORIZON | CUTOFF | Vocabulary("forecast")
+TIMING = PERIOD | DATE | HORIZON | CUTOFF | Vocabulary("forecast")
 _ROLES = ACTUAL | LIKELY_ACTUAL | MAYBE_ACTUAL | PREDICTED | LIKELY_PREDICTED
-_FILLER = Vocabulary("value values val valor valeur wert ground test of the 值 値 값")
+_FILLER = Vocabulary("value values val valor valeur wert ground test of the var 值 値 값")
 _NOT_SUBJECT = _ROLES | _FILLER
 _QUANTILE = re.compile(
     r"(?i)(?:^|[\W_])(?:[pq]_?(0?\.\d+|\d\d?(?:\.\d+)?)|(0\.\d+|\d\d?(?:\.5)?)%?)$"
@@ -154,7 +200,8 @@ def subject(name: str) -> frozenset[str]:
     (['price'], ['price'], [])
     """
     kept = (
-        word if word in ("y", "test") else _NOT_SUBJECT.removed_from(word) for word in _words(name)
+        word if word in ("y", "test") else _NOT_SUBJECT.removed_from(word)
+        for word in words_of(name)
     )
     return frozenset(filter(None, kept))
 
@@ -215,17 +262,17 @@ def is_plain_prediction(name: str, actual: str) -> bool:
 
 
 def is_identifier(name: str) -> bool:
-    words = _words(name)
+    words = words_of(name)
     return name == "#" or any(map(IDENTIFIER.has, words[:1] + words[-1:]))
 
 
 def is_edge(name: str, actual: str = "") -> bool:
     """Whether the name, beyond what it shares with the actual's, is that of an interval's edge."""
-    return any(map(EDGE.has, set(_words(name)) - set(_words(actual))))
+    return any(map(EDGE.has, set(words_of(name)) - set(words_of(actual))))
 
 
 def is_quantile(name: str) -> bool:
-    return bool(_QUANTILE.search(name)) or SPREAD.within(name)
+    return bool(_QUANTILE.search(name) or re.search("(?i)quantil|percentil", name))
 
 
 def is_median(name: str) -> bool:
@@ -235,6 +282,28 @@ def is_median(name: str) -> bool:
         and float(found[1] or found[2]) in (50, 0.5)
         and (found[1] or found.start() == 0 or PREDICTED.within(name))
     )
+
+
+def is_horizon(name: str) -> bool:
+    """
+    >>> [is_horizon(name) for name in ("lead_time", "horizon_weeks", "h", "lead_ppm", "days")]
+    [True, True, True, False, False]
+    """
+    return name == "h" or (HORIZON.within(name) and _ABOUT_A_HORIZON.covers(name))
+
+
+def is_baseline(name: str, actual: str) -> bool:
+    """Whether it names a simple rule and nothing else: `last_obs`, but not `baseline_sbp`."""
+    words = set(words_of(name)) - set(words_of(actual))
+    methods = {word for word in words if METHOD.has(word) or _NOT_SUBJECT.has(word)}
+    return any(map(BASELINE.has, words)) and all(map(str.isdigit, words - methods))
+
+
+def part_rank(label: str) -> int | None:
+    """Where a label such as "train" or "test_2024" stands in PARTS; None for any other."""
+    words = [word for word in words_of(label) if not (word.isdigit() or _ABOUT_A_PART.has(word))]
+    ranks = [next((k for k, part in enumerate(PARTS) if part.has(word)), -1) for word in words]
+    return max(ranks) if ranks and min(ranks) >= 0 else None
 
 
 def unique_names(headings: Sequence[str]) -> list[str]:

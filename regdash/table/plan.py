@@ -92,6 +92,8 @@ class ColumnPlan:
     """The values alone would not give the spelling back."""
     repetitive: bool = False
     """Its text is worth storing as categories."""
+    partly_numeric: bool = False
+    """It stays text, but holds enough numbers to be scored."""
 
 
 @dataclass(frozen=True)

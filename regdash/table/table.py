@@ -88,6 +88,11 @@ class Table:
         return [name for name in self.columns if name not in typed]
 
     @lazy
+    def partly_numeric(self) -> set[str]:
+        """Columns left as text, though many of their cells are numbers: 12, 15, TBD, TBD."""
+        return {column.name for column in self.plan.columns if column.partly_numeric}
+
+    @lazy
     def sample(self) -> pd.DataFrame:
         """A couple of thousand rows from all over the table, the same on every run."""
         if len(self) <= 2000:

@@ -7,7 +7,7 @@ from regdash.examples import EXAMPLES
 from regdash.formatting import counted, shortened
 from regdash.report import sentences
 from regdash.ui import encoding, share, widgets
-from regdash.ui.elements import on_phone, prose
+from regdash.ui.elements import literal, on_phone, prose
 from regdash.ui.session import Session, current
 
 
@@ -36,7 +36,7 @@ def start(*, one_model: bool = True) -> tuple[Analysis, ModelAnalysis]:
                 width=125 if on_phone() else 190,
             )
         share.controls(analysis, model)
-    cautions(session, analysis)
+    cautions(session, analysis, model)
     return analysis, model
 
 
@@ -49,21 +49,37 @@ def data_name(session: Session, analysis: Analysis) -> str:
     return ("Example: " if session.source in EXAMPLES else "") + shortened(analysis.table.name)
 
 
-def cautions(session: Session, analysis: Analysis) -> None:
-    settings = analysis.settings
+def cautions(session: Session, analysis: Analysis, model: ModelAnalysis) -> None:
+    settings, prompts = analysis.settings, analysis.prompts(model)
+    doubts, plan = analysis.table.log.doubts, analysis.table.plan
     undoers = [("Show all rows", "filter")] * bool(settings.filter) + [
         ("Put them back", "set_aside")
     ] * bool(settings.set_aside)
     # Always one element, so that the charts below keep their place when a caution appears.
     with (
         st.container(gap="xsmall")
-        if undoers or analysis.doubts or analysis.cautions or analysis.table.plan.legacy_line
+        if undoers or doubts or prompts or plan.legacy_line
         else st.empty()
     ):
         for said, (label, setting) in zip(sentences.restrictions(analysis), undoers, strict=True):
             with st.container(horizontal=True, vertical_alignment="center"):
                 prose(said, "caution", st.container(width="content"))
                 st.button(label, on_click=session.choose, kwargs={setting: ()}, size="small")
-        encoding.control(session, analysis.table.plan)
-        for said in (*analysis.doubts, *analysis.cautions):
+        encoding.control(session, plan)
+        for said in doubts:
             prose(said, "caution")
+        for index, prompt in enumerate(prompts):
+            with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+                prose(
+                    prompt.text,
+                    "caution" if prompt.is_doubt else "guess",
+                    st.container(width="content"),
+                )
+                for label, changes in prompt.answers.items():
+                    st.button(
+                        literal(label),
+                        f"answer {index} {label}",
+                        on_click=session.choose,
+                        kwargs=dict(changes),
+                        size="small",
+                    )

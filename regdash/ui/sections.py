@@ -6,10 +6,20 @@ import streamlit as st
 
 from regdash.formatting import counted
 from regdash.report import outline
-from regdash.report.document import Block, Bullets, Cards, Figures, FindingBox, Paragraph, TextTable
+from regdash.report.document import (
+    Block,
+    Bullets,
+    Cards,
+    ColumnRoles,
+    Figures,
+    FindingBox,
+    Paragraph,
+    TextTable,
+)
 from regdash.report.topics import View
-from regdash.ui import elements, rows
+from regdash.ui import columns, elements, rows
 from regdash.ui.elements import prose
+from regdash.ui.session import current
 
 
 def show(page: str, view: View, controls: Mapping[str, Callable[[], object]] | None = None) -> None:
@@ -36,10 +46,12 @@ def _block(block: Block, view: View) -> None:
         case TextTable():
             with st.expander(block.folded_under):
                 elements.table(block.explained_rows)
-        case Figures(drawings, columns):
-            grid = elements.chart_grid(columns)
+        case Figures(drawings, across):
+            grid = elements.chart_grid(across)
             for chart in filter(None, (drawing() for drawing in drawings)):
                 elements.chart(chart, chart.title, grid)
+        case ColumnRoles(found):
+            columns.show(current(), view.analysis.table, found)
         case FindingBox():
             _finding(block, len(view.model))
 

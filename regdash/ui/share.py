@@ -3,20 +3,19 @@
 import html
 import weakref
 from dataclasses import replace
-from typing import Any
 from urllib.parse import urlsplit
 
 import streamlit as st
 
 from regdash import links
 from regdash.analysis import Analysis, ModelAnalysis
-from regdash.columns import structure
+from regdash.columns.bounds import bounds_of
+from regdash.columns.long_tables import observations
 from regdash.examples import EXAMPLES
 from regdash.formatting import counted, listed, quoted
 from regdash.report import downloads, outline, page
 from regdash.report.data import as_json
 from regdash.report.topics import WORST_ROWS
-from regdash.table.settings import NO_COLUMN, OPTIONAL_ROLES, Settings
 from regdash.ui.elements import prose
 from regdash.ui.session import Session, current
 
@@ -50,11 +49,11 @@ def view_of(session: Session, analysis: Analysis | None, lab: bool) -> links.Sha
     if analysis is None:
         return shared
     if session.source in EXAMPLES and not session.second_file:
-        return replace(shared, example=session.source, settings=_pinned(analysis.settings))
+        return replace(shared, example=session.source, settings=links.pinned(analysis.settings))
     return replace(
         shared,
         needs_file=True,
-        settings=_pinned(analysis.settings),
+        settings=links.pinned(analysis.settings),
         options=session.options,
         join_key=session.key(),
     )
@@ -67,24 +66,16 @@ def _page_url() -> str:
     return url + "/" * at_home
 
 
-def _pinned(settings: Settings) -> Settings:
-    """With nothing left to guess, so that a link means the same in every release."""
-    roles: dict[str, Any] = {role: getattr(settings, role) or NO_COLUMN for role in OPTIONAL_ROLES}
-    return replace(settings, **roles)
-
-
 def _columns_in_use(session: Session, analysis: Analysis) -> list[str]:
     table, settings = analysis.table, analysis.settings
     used = [*settings.columns, *(session.view.get(name) for name in _COLUMN_OPTIONS)]
     for predicted in settings.predicted or ():
         used += [
-            edge
-            for bounds in structure.bounds_of(table, predicted)
-            for edge in (bounds.lower, bounds.upper)
+            edge for bounds in bounds_of(table, predicted) for edge in (bounds.lower, bounds.upper)
         ]
     if settings.model:
-        used += structure.observation_columns(
-            table, settings.model, settings.actual or "", settings.predicted or ()
+        used += observations(
+            table, settings.model_columns, settings.actual or "", settings.predicted or ()
         )[0]
     return [name for name in table.columns if name in used]
 

@@ -8,19 +8,11 @@ import streamlit as st
 from regdash.columns.roles import Roles
 from regdash.errors import InputError
 from regdash.table import names
-from regdash.table.settings import NO_COLUMN, Settings
+from regdash.table.settings import Settings
 from regdash.table.table import Table
 from regdash.ui import filters, sources
 from regdash.ui.session import Session
 from regdash.ui.widgets import controlled, named
-
-_ROLES = {
-    "time": ("Time", "Puts rows in order, so that intervals allow for errors that persist."),
-    "cutoff": ("Cutoff or horizon", "When each forecast was made, or how far ahead it looks."),
-    "cluster": ("Cluster", "Rows of one cluster, such as a patient or a site, count as related."),
-    "weight": ("Weight", "Rows count in proportion to it."),
-    "model": ("Model", "For a long table, with one row for each model and observation."),
-}
 
 
 def show(session: Session, progress_place: Any) -> None:
@@ -108,38 +100,6 @@ def _fit_picker(session: Session, table: Table, settings: Settings, label: str) 
 
 
 def _more(session: Session, table: Table, settings: Settings) -> None:
-    for role, (label, meaning) in _ROLES.items():
-        if role == "cutoff" and not settings.time:
-            continue
-        value, ordered = getattr(settings, role) or NO_COLUMN, role in ("time", "cutoff", "weight")
-        controlled(
-            st.selectbox,
-            label,
-            role,
-            value,
-            lambda name, role=role: session.choose(**{role: name}),  # type: ignore[misc]
-            options=[
-                NO_COLUMN,
-                *(
-                    n
-                    for n in table.columns
-                    if n == value or not (ordered and n in table.text_columns)
-                ),
-            ],
-            format_func=lambda name: name or "(none)",
-            help=meaning,
-        )
-    if settings.time:
-        controlled(
-            st.multiselect,
-            "Series",
-            "series",
-            list(settings.series or ()),
-            lambda picked: session.choose(series=tuple(picked)),
-            options=table.columns,
-            help="The columns that tell apart several time series in one file.",
-            wrap=True,
-        )
     if not settings.fit:
         count = settings.predictors
         controlled(

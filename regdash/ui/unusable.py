@@ -12,7 +12,7 @@ from regdash.table import names
 from regdash.table.options import ReadOptions
 from regdash.table.settings import Settings
 from regdash.table.table import Table
-from regdash.ui import encoding
+from regdash.ui import columns, encoding
 from regdash.ui.elements import literal, preview, prose
 from regdash.ui.session import AWAITED, Session, current
 
@@ -41,6 +41,9 @@ def show(session: Session, error: InputError) -> None:
     if session.source != AWAITED and not untouched and session.chosen.predicted != ():
         label = "Drop the link's settings" if session.awaits_file else "Clear my choices"
         st.button(f"{label} and guess again", on_click=session.start_afresh)
+    if table and settings:
+        prose("Columns", "title")
+        columns.show(session, table, list(session.roles().columns.values()))
     if table:
         prose("The first rows, as they were read", "title")
         preview(table.frame)

@@ -11,7 +11,10 @@ from tests.analysis.inputs import DAY, analysis_of, days, held_out, missing_by, 
 
 def rows_of(columns, **roles):
     analysis = analysis_of(columns, **roles)
-    return ScoredRows(RowStructure(analysis.table, analysis.settings), analysis.datasets[0])
+    return ScoredRows(
+        RowStructure(analysis.table, analysis.settings, analysis.roles.columns),
+        analysis.datasets[0],
+    )
 
 
 def test_without_roles_rows_are_independent():

@@ -3,7 +3,16 @@ import pandas as pd
 import pytest
 
 from regdash.stats import weak_segments
-from tests.analysis.inputs import held_out, missing_by, model_of, near, noise, scores, sloped
+from tests.analysis.inputs import (
+    analysis_of,
+    held_out,
+    missing_by,
+    model_of,
+    near,
+    noise,
+    scores,
+    sloped,
+)
 
 
 def segments_of(columns, **roles):
@@ -63,14 +72,19 @@ def test_the_search_uses_held_out_rows_and_no_parts_of_plain_numbers(search):
     assert sample.pairs.predicted == near(held_out(columns))
 
 
+def parts_of(columns, **roles):
+    analysis = analysis_of(columns, **roles)
+    return analysis.parts(analysis.best)
+
+
 def test_a_split_needs_both_kinds_of_row():
     columns = missing_by([1, -1, 1, 1, -7], part=["train"] * 3 + ["test"] * 2)
-    conditions, groups = zip(*segments_of(columns).split, strict=True)
+    conditions, groups = zip(*parts_of(columns), strict=True)
     assert [condition.range_label for condition in conditions] == ["train", "test"]
     assert (scores(groups, "rmse"), scores(groups, "mae")) == ([1, 5], [1, 4])
     assert list(groups[0].estimates) == ["rmse", "mae", "r2"]
-    assert segments_of(columns, filter="part=test").split == []
-    assert segments_of(missing_by([1, 2])).split == []
+    assert parts_of(columns, filter="part=test") == []
+    assert parts_of(missing_by([1, 2])) == []
 
 
 def test_categories_come_largest_first_and_numbers_in_order():

@@ -5,6 +5,7 @@ import pytest
 
 import regdash
 from regdash.analysis import rows
+from regdash.columns.column import Prompt
 from regdash.metrics.losses import ABSOLUTE_ERROR, SQUARED_ERROR, Scoring
 from regdash.report import tables
 from regdash.table.table import LeftOut, ReadLog
@@ -74,35 +75,34 @@ def test_rows_set_aside_can_be_put_back():
 
 def test_notes_give_doubts_first_and_account_for_every_row():
     plain = rivals(a=[1, np.nan, 1, np.nan], b=[1] * 4)
-    log = ReadLog("line", notes=["note"], doubts=["doubt"], left_out=[LeftOut("why", [7])])
-    roles = replace(plain.roles, sure=False, guessed=(), other_targets=("z",))
+    log = ReadLog(notes=["note"], doubts=["doubt"], left_out=[LeftOut("why", [7])])
+    roles = replace(plain.roles, prompts=[Prompt("a caution"), Prompt("a question", is_doubt=True)])
     analysis = regdash.Analysis(replace(plain.table, log=log), plain.settings, roles)
-    assert analysis.doubts == ["doubt", roles.doubt]
+    assert analysis.doubts == ["doubt", "a question"]
     assert analysis.notes[:4] == [
         *analysis.doubts,
         "note",
-        "1 line not read as data: why (line 7).",
+        "1 row not read as data: why (row 7).",
     ]
     left_out, caution = analysis.notes[4:]
     assert left_out.startswith("2 rows left out for a: ")
-    assert analysis.cautions == [caution]
-    assert "predictions for “z”" in caution
+    assert analysis.cautions == [caution] == ["a caution"]
 
 
 def test_only_a_guessed_model_column_is_noted():
     columns = {"y": [1, 2, 3] * 2, "p": range(6), "m": list("aaabbb"), "id": [1, 2, 3] * 2}
     chosen = analysis_of(columns, model="m")
     assert chosen.notes == []
-    roles = replace(chosen.roles, guessed=("model",))
-    assert "models by “m”" in regdash.Analysis(chosen.table, chosen.settings, roles).notes[0]
+    guessed = analysis_of(columns | {"m": ["ridge"] * 3 + ["lasso"] * 3}, model=None)
+    assert "models by “m”" in guessed.notes[0]
 
 
-def test_cautions_name_a_fixed_predictor_and_mixed_training_rows():
+def test_cautions_name_a_fixed_predictor_and_the_rows_held_out():
     columns = {"y": noise(12), "x": noise(12, 1), "k": [0, 1] * 6}
     (fixed,) = analysis_of(columns, fit=["x", "k"], filter="k=1").cautions
     assert "leaves out “k”" in fixed
-    (mixed,) = analysis_of(missing_by([1] * 4, part=["train", "test"] * 2)).cautions
-    assert mixed.startswith("“part” marks")
+    (held_out,) = analysis_of(missing_by([1] * 4, part=["train", "test"] * 2)).cautions
+    assert held_out.startswith("Scored on the rows where “part” is “test”")
 
 
 def test_computing_ahead_fills_in_every_model(monkeypatch):

@@ -26,6 +26,8 @@ def table(header):
             "#": np.arange(ROWS),
             "*": 30 * actual + rng.normal(0, 200, ROWS),
             "?": rng.normal(50, 10, ROWS),
+            "!": rng.normal(50, 10, ROWS),  # a useless model
+            "+": actual + rng.normal(0, 5, ROWS),  # a feature that follows the actual
         }[mark]
     return pd.DataFrame(columns)
 
@@ -73,13 +75,24 @@ def table(header):
         "=actual,~p50,<p10,>p90",
         "=output,?input,~prediction",
         "=true,~forecast,~baseline_ma3,?temperature",
+        "=y,~Ridge,~Random Forest,~my-net,!Damped Trend,*rooms",
+        "=actual,~a_pred,~b_pred,~a_boosted,~b_boosted",
+        "=sales,~pred_glm,!naive_last_week,!last_obs,!rolling_mean,!seasonal_median",
+        "=actual,~forecast,~Budget",
+        "?age,=price,~Label",
+        "*n_forecasts,~mean_forecast,=actual_value,*forecast_risk_points",
+        "=measured energy,~calculated energy,*calculated uncertainty",
+        "=sbp,~predicted_sbp,+baseline_sbp",
+        "=y,~pred,+lag_1,+lag_7,+rolling_mean_7",
+        "=Actual,~LSTM,~XGB,+Open,+Close",
+        "~Gauge7 [m3/s],=Gauge7 (observed) [m3/s]",
     ],
 )
 def test_roles_are_guessed(header):
     settings = regdash.analyze(table(header)).settings
     specs = header.split(",")
     assert settings.actual == next(spec[1:] for spec in specs if spec[0] == "=")
-    assert list(settings.predicted) == [spec[1:] for spec in specs if spec[0] == "~"]
+    assert list(settings.predicted) == [spec[1:] for spec in specs if spec[0] in "~!"]
     assert settings.weight is None
 
 

@@ -118,7 +118,7 @@ def test_downloads_keep_formulas_as_text_and_numbers_as_numbers():
     )
     assert [row["residual"] for row in rows] == ["'@SUM(A1)", "'-2+3"]
     assert (rows[0]["actual"], rows[0]["'=pred"], rows[0]["residual (2)"]) == ("-1.5", "1", "-2.5")
-    assert b'"\'=pred","bias","as given",-1.5' in downloads.metrics_csv(analysis)
+    assert b"\n'=pred,bias,as given,-1.5" in downloads.metrics_csv(analysis)
 
 
 def test_control_codes_do_not_reach_the_terminal():

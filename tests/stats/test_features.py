@@ -2,6 +2,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from regdash.columns.column import Column
 from regdash.metrics.pairs import Pairs
 from regdash.stats.features import derived_columns, descriptive_columns, searchable_columns
 from tests.stats.tables import settings_of, table_of
@@ -122,21 +123,11 @@ def test_searchable_columns():
     def labels(count):
         return [f"k{row % count}" for row in range(42)]
 
-    rows = np.arange(42)
-    kept = {
-        "area": rows / 2,
-        "town": labels(10),
-        "shop_id": rows % 12,
-        "sparse": ["a", "b"] + [None] * 40,
-        "flag": [1, None] * 21,
-    }
-    skipped = {
-        **dict.fromkeys(["y", "p", "when", "made", "mass", "worked_out", "old_forecast"], rows / 3),
-        "part": ["train", "test"] * 21,
-        "street": labels(11),
-        "rare": ["a", "b", "c"] + [None] * 39,
-        "user_id": rows % 13,
-        "constant": [1] * 42,
-    }
-    settings = settings_of(actual="y", predicted=("p",), time="when", cutoff="made", weight="mass")
-    assert searchable_columns(table_of(skipped | kept), settings, {"worked_out"}) == list(kept)
+    rows = np.arange(82)
+    cells = {"area": rows / 2, "shop": rows % 40, "user": rows % 41, "constant": rows * 0}
+    roles = {"area": "feature", "shop": "cluster", "user": "cluster", "constant": "feature"}
+    roles |= {role: role for role in ("series", "time", "id", "spread", "other_target", "derived")}
+    roles["worked_out"] = "feature"
+    table = table_of({name: cells.get(name, rows) for name in roles})
+    columns = {name: Column(name, role, "") for name, role in roles.items()}
+    assert searchable_columns(table, columns, {"worked_out"}) == ["area", "shop", "series"]

@@ -3,7 +3,6 @@ from functools import partial
 import numpy as np
 import pytest
 
-import regdash
 from benchmarks import simulations
 from regdash.table.conditions import DATE_PARTS
 
@@ -61,12 +60,6 @@ def test_a_segment_with_larger_values_is_only_a_note(frame):
     model = simulations.analyzed(frame).models[0]
     assert model.segments.weak[0].larger_values
     assert next(f.status for f in model.findings if f.id == "weak_segment") == "note"
-
-
-def test_training_and_test_rows_are_told_apart(frame):
-    analysis = regdash.analyze(frame.assign(part=["train", "train", "train", "test"] * 500))
-    assert [group.rows for _, group in analysis.models[0].segments.split] == [1500, 500]
-    assert "mix" in analysis.notes[0]
 
 
 def test_features_with_error_like_names_are_still_searched(frame):

@@ -9,6 +9,7 @@ from regdash.report import cards
 from regdash.ui import session
 from regdash.ui.shell import PAGES
 from tests.awkward import AWKWARD
+from tests.columns.test_roles import table
 from tests.reading.test_reading import written
 from tests.reading.test_workbooks import xlsx
 
@@ -145,3 +146,9 @@ def test_the_key_is_forgotten_with_the_second_file():
     app.session_state["session"].join_key = ("name",)
     app.file_uploader(key="second").set_value(("q.csv", b"id,pred\n1,3\n2,9\n", "text/csv")).run()
     assert card_values(app)[1] == "2.000"
+
+
+def test_a_guess_is_corrected_in_one_click():
+    app = upload(start(), table("=actual,~prediction,+reading").to_csv().encode())
+    labelled(app.button, "Score “reading”").click().run()
+    assert labelled(app.multiselect, "Predicted").value == ["prediction", "reading"]

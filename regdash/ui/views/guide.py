@@ -27,7 +27,7 @@ def show() -> None:
     if analysis and model:
         with particular.container(border=True, gap="xsmall"):
             prose(f"For your data ({header.data_name(session, analysis)})", "title")
-            header.cautions(session, analysis)
+            header.cautions(session, analysis, model)
             elements.bullets(
                 advice.advice_for(
                     model.pairs,

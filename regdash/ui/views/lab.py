@@ -247,13 +247,13 @@ def _at_scale(session: Session, analysis: Analysis | None, problem: str | None) 
     grid = elements.chart_grid(2)
     elements.chart(charts.planted(trial, labels), "planted", grid)
     elements.chart(charts.growth(trial), "growth", grid)
-    if analysis:
+    if analysis and model:
         prose(
             f"This is an unweighted copy of {header.data_name(session, analysis)}. Changes stay "
             "in the lab.",
             "quiet",
         )
-        header.cautions(session, analysis)
+        header.cautions(session, analysis, model)
 
 
 if __name__ == "__main__":

@@ -15,8 +15,8 @@ def show() -> None:
     analysis, model = header.start()
     if model.over_time is None:
         unusable.needs(
-            "This page needs a time column. If the file has one, pick it under More settings in "
-            "the sidebar.",
+            "This page needs a time column. If the file has one, give it that role in the Columns "
+            "table on Overview.",
             "co2",
         )
         sections.show("Time", View(analysis, model))

@@ -1,0 +1,236 @@
+"""What the names and values show about each column, once the actual is known."""
+
+from dataclasses import dataclass
+
+from regdash.columns.actual import Choice, named_predictions
+from regdash.columns.likeness import Likeness
+from regdash.memo import lazy
+from regdash.table import names
+
+_MOST_COMPARED = 40
+# What it takes to be scored on values alone: features often reach a little skill.
+_MODEL_SKILL, _MODEL_CORRELATION, _PLAN_SKILL = 0.3, 0.6, 0.5
+
+
+@dataclass(frozen=True, eq=False)
+class Evidence:
+    """What the rules know of the columns together."""
+
+    likeness: Likeness
+    pool: list[str]
+    choice: Choice
+    is_nixtla: bool
+    has_header: bool
+
+    @lazy
+    def actual(self) -> str:
+        return self.choice.actual or ""
+
+    @lazy
+    def others(self) -> list[str]:
+        return [name for name in self.pool if name != self.actual]
+
+    @lazy
+    def named(self) -> list[str]:
+        """Named as predictions of this actual."""
+        found = named_predictions(self.pool, self.likeness)
+        return [
+            n
+            for n in self.others
+            if (n in found or names.prediction_strength(n)) and not self.is_of_another_target(n)
+        ]
+
+    @lazy
+    def centres(self) -> list[str]:
+        """The columns that a bound, a quantile or an error could belong to."""
+        likely = [n for n in self.others if n in self.named or self.follows(n) or self.is_nixtla]
+        return sorted(likely, key=lambda name: -self.likeness.skill(self.actual, name))[
+            :_MOST_COMPARED
+        ]
+
+    @lazy
+    def has_the_prediction(self) -> bool:
+        """A column is called just "prediction", so a look-alike is more likely a feature."""
+        return any(
+            names.prediction_strength(name) == 2 and not self.says_more(name) for name in self.named
+        )
+
+    def follows(self, name: str) -> bool:
+        return self.likeness.follows(self.actual, name)
+
+    def same_scale(self, name: str) -> bool:
+        return self.likeness.same_scale(self.actual, name)
+
+    def says_more(self, name: str) -> bool:
+        return bool(names.subject(name) - names.subject(self.actual) - {"y", "test", "label"})
+
+    def is_of_another_target(self, name: str) -> bool:
+        others = [target for target in self.choice.targets if target != self.actual]
+        if name in self.choice.owners or name in others:
+            return name in others or (self.choice.owners[name] in others)
+        own = names.subject(self.actual)
+        return any(
+            (about := names.subject(target) - own) and about <= names.subject(name)
+            for target in others
+        )
+
+    def is_error(self, name: str) -> bool:
+        like = self.likeness
+        if like.skill(self.actual, name) > _MODEL_SKILL:
+            return False
+        predictions = (o for o in self.centres[:12] if o != name and not names.ERROR.within(o))
+        if any(like.is_error_of(name, self.actual, other) for other in predictions):
+            return True
+        # A poor model can be named after its loss, as pred_mae is.
+        is_model = names.prediction_strength(name) == 2 and like.same_level(self.actual, name)
+        own_words = names.subject(name) - names.subject(self.actual)
+        return any(map(names.ERROR.has, own_words)) and not (is_model or names.SPREAD.within(name))
+
+    def is_bound(self, name: str) -> bool:
+        if not (names.is_edge(name, self.actual) and (name in self.named or self.same_scale(name))):
+            return False
+        return any(
+            self.likeness.side(name, other) or names.subject(other) < names.subject(name)
+            for other in self.centres
+            if not names.is_edge(other, self.actual)
+        )
+
+    def flanks_a_prediction(self, name: str) -> bool:
+        """A bound in any language: it adds a word to a prediction's name, and has a twin across
+        it."""
+        like, words = self.likeness, set(names.words_of(name))
+        return (
+            name in self.centres
+            and not names.is_quantile(name)
+            and any(
+                (side := like.side(name, middle))
+                and len(like.known(name)) >= 20
+                and like.skill(self.actual, middle) > like.skill(self.actual, name)
+                and any(like.side(far, middle) == -side for far in self.centres if far != middle)
+                for middle in self.centres
+                if set(names.words_of(middle)) < words
+                and not any(map(names.MODEL.has, words - set(names.words_of(middle))))
+            )
+        )
+
+    def is_spread(self, name: str) -> bool:
+        """Of a prediction, and not of a feature, as `wind_std` is."""
+        about = {
+            w
+            for w in names.subject(name) - {"y"}
+            if not (names.SPREAD.has(w) or names.MODEL.has(w))
+        }
+        return (
+            names.SPREAD.within(name)
+            and not self.follows(name)
+            and (name in self.named or about <= names.subject(self.actual))
+        )
+
+    def is_quantile(self, name: str) -> bool:
+        """A median beside its own mean, or a level that stays on one side of another prediction."""
+        rest = [other for other in self.centres if other != name]
+        if any(name in (f"{other}-median", f"{other}_median") for other in rest):
+            return True
+        return (
+            names.is_quantile(name)
+            and not names.is_median(name)
+            and any(
+                self.likeness.side(name, other)
+                for other in rest
+                if not names.is_quantile(other) or names.is_median(other)
+            )
+        )
+
+    def is_of_another_kind(self, name: str) -> bool:
+        """Named like a prediction, but a flag, a count, or on another scale with another
+        subject."""
+        like = self.likeness
+        if like.is_flag(name) and not like.is_flag(self.actual):
+            return self.says_more(name)
+        if self.follows(name) or not self.says_more(name):
+            return False
+        count = names.COUNT.within(name) and (like.is_whole(name) or not self.same_scale(name))
+        return count or not (self.same_scale(name) or names.is_plain_prediction(name, self.actual))
+
+    def is_a_measurement_at_baseline(self, name: str) -> bool:
+        """As baseline_sbp is: taken before, and no model."""
+        words = {word for word in names.subject(name) if word != "baseline"}
+        methods = {word for word in words if names.METHOD.has(word) or word.isdigit()}
+        return (
+            "baseline" in names.subject(name)
+            and names.prediction_strength(name) < 2
+            and bool(words - methods)
+        )
+
+    def is_simple_forecast(self, name: str) -> bool:
+        """One rolling mean is a baseline. A family of lags is a model's input."""
+        lags = sum(
+            names.LAGGED.within(other) and any(map(str.isdigit, other)) for other in self.others
+        )
+        is_input = not names.MODEL.within(name) and (lags > 1 or any(map(str.isdigit, name)))
+        return names.is_baseline(name, self.actual) and self.same_scale(name) and not is_input
+
+    def is_named_otherwise(self, name: str) -> bool:
+        """As a feature, a weight, a price quote or another actual."""
+        words = names.FEATURE.within(name) or names.WEIGHT.covers(name) or names.QUOTE.covers(name)
+        return words or names.actual_strength(name) >= 2 or self.is_a_measurement_at_baseline(name)
+
+    def is_unnamed_model(self, name: str) -> bool:
+        if self.is_named_otherwise(name):
+            return False
+        if len(self.pool) == 2 and (
+            not self.has_header
+            or (names.actual_strength(self.actual) == 3 and self.same_scale(name))
+        ):
+            return True
+        if self.has_the_prediction or (name in self.choice.rivals and self.named):
+            return False
+        skill, link = (0.1, 0.3) if self.named else (_MODEL_SKILL, _MODEL_CORRELATION)
+        like = self.likeness
+        return like.skill(self.actual, name) > skill and like.correlation(self.actual, name) > link
+
+    def is_copy(self, name: str) -> bool:
+        return (
+            name not in self.named
+            and len(self.others) > 1
+            and self.likeness.is_copy(name, self.actual)
+        )
+
+    def is_named_prediction(self, name: str) -> bool:
+        """By a word such as "forecast", or as the unmarked twin of a marked actual."""
+        return name in self.named and names.prediction_strength(name) != 1
+
+    def is_named_model(self, name: str) -> bool:
+        # A short name, such as dt or lr, can stand for anything.
+        unmistakable = names.MODEL.covers(name) and len(name) > 3 and self.same_scale(name)
+        return name in self.named and (unmistakable or self.follows(name))
+
+    def is_poor_named_model(self, name: str) -> bool:
+        """Beside a plain "prediction", a vague word such as "estimate" is not enough."""
+        telling = names.MODEL.within(name) or not self.has_the_prediction
+        return (
+            name in self.named
+            and telling
+            and self.same_scale(name)
+            and not self.is_of_another_kind(name)
+        )
+
+    def is_plan(self, name: str) -> bool:
+        return names.PLAN.within(name) and self.likeness.skill(self.actual, name) > _PLAN_SKILL
+
+    def is_in_nixtla_layout(self, name: str) -> bool:
+        return self.is_nixtla and self.same_scale(name)
+
+    def looks_alike(self, name: str) -> bool:
+        return self.follows(name) and len(self.likeness.known(name)) >= 10
+
+    def sounds_alike(self, name: str) -> bool:
+        linked = self.same_scale(name) or self.likeness.correlation(self.actual, name) > 0.3
+        model = names.MODEL.within(name) and (
+            linked or (not self.likeness.is_whole(name) and names.MODEL.covers(name))
+        )
+        plan = names.PLAN.within(name) or names.is_baseline(name, self.actual)
+        return (model or plan) and not self.likeness.is_flag(name)
+
+    def says_prediction_of_another_kind(self, name: str) -> bool:
+        return names.prediction_strength(name) == 2 and self.is_of_another_kind(name)
