@@ -153,6 +153,8 @@ def _is_bare(name: str) -> bool:
 def _rivals(pair: Pair, match: Match, others: list[str]) -> list[str]:
     likeness, strength = pair.likeness, names.actual_strength(pair.actual)
     others = sorted(others, key=lambda name: -likeness.skill(name, pair.predicted))
+    if match.rule.is_proof:
+        return []
     if not match.rule.by_name and pair.skill <= _CLEAR_SKILL:
         linked = (
             n
@@ -167,7 +169,7 @@ def _rivals(pair: Pair, match: Match, others: list[str]) -> list[str]:
         if Pair(likeness, name, pair.predicted).is_bound and not names.QUOTE.covers(name):
             return False
         if (
-            names.FEATURE.within(name)
+            names.is_feature(name)
             or names.is_quantile(name)
             or names.PLAN.within(name)
             or likeness.is_copy(name, pair.actual)
@@ -175,7 +177,12 @@ def _rivals(pair: Pair, match: Match, others: list[str]) -> list[str]:
             return False
         if names.actual_strength(name) >= max(strength, 1) and skill > 0:
             return True
-        if strength >= 2 or pair.actual.lower() == "y" or (pair.is_namesake and not strength):
+        own, theirs = names.subject(pair.actual) - {"y"}, names.subject(name)
+        if (
+            strength >= 2
+            or pair.actual.lower() == "y"
+            or (pair.is_namesake and (not strength or own < theirs))
+        ):
             return skill > 0.5 and pair.skill <= 0
         return skill > max(_CLEAR_SKILL, pair.skill if strength else pair.skill - 0.3)
 
@@ -185,7 +192,7 @@ def _rivals(pair: Pair, match: Match, others: list[str]) -> list[str]:
 def _without_named_predictions(pool: list[str], likeness: Likeness, has_header: bool) -> Choice:
     if not pool:
         return Choice(None)
-    few = [name for name in pool[:_MOST_UNNAMED_COMPARED] if not names.FEATURE.within(name)]
+    few = [name for name in pool[:_MOST_UNNAMED_COMPARED] if not names.is_feature(name)]
 
     def followers(actual: str) -> list[str]:
         return [

@@ -21,6 +21,7 @@ class Evidence:
     choice: Choice
     is_nixtla: bool
     has_header: bool
+    has_dates: bool
 
     @lazy
     def actual(self) -> str:
@@ -52,7 +53,12 @@ class Evidence:
     def has_the_prediction(self) -> bool:
         """A column is called just "prediction", so a look-alike is more likely a feature."""
         return any(
-            names.prediction_strength(name) == 2 and not self.says_more(name) for name in self.named
+            not self.says_more(name)
+            and (
+                names.prediction_strength(name) == 2
+                or (self.follows(name) and names.prediction_strength(name))
+            )
+            for name in self.named
         )
 
     def follows(self, name: str) -> bool:
@@ -120,11 +126,9 @@ class Evidence:
             for w in names.subject(name) - {"y"}
             if not (names.SPREAD.has(w) or names.MODEL.has(w))
         }
-        return (
-            names.SPREAD.within(name)
-            and not self.follows(name)
-            and (name in self.named or about <= names.subject(self.actual))
-        )
+        of_a_prediction = name in self.named or about <= names.subject(self.actual)
+        may_be_a_model = self.follows(name) or self.is_in_a_family(name)  # var_ can be a VAR
+        return names.SPREAD.within(name) and of_a_prediction and not may_be_a_model
 
     def is_quantile(self, name: str) -> bool:
         """A median beside its own mean, or a level that stays on one side of another prediction."""
@@ -154,7 +158,12 @@ class Evidence:
 
     def is_a_measurement_at_baseline(self, name: str) -> bool:
         """As baseline_sbp is: taken before, and no model."""
-        words = {word for word in names.subject(name) if word != "baseline"}
+        # Over time, the baseline of the very thing that is forecast is a forecast.
+        words = (
+            names.subject(name)
+            - {"baseline"}
+            - (names.subject(self.actual) if self.has_dates else set())
+        )
         methods = {word for word in words if names.METHOD.has(word) or word.isdigit()}
         return (
             "baseline" in names.subject(name)
@@ -172,7 +181,7 @@ class Evidence:
 
     def is_named_otherwise(self, name: str) -> bool:
         """As a feature, a weight, a price quote or another actual."""
-        words = names.FEATURE.within(name) or names.WEIGHT.covers(name) or names.QUOTE.covers(name)
+        words = names.is_feature(name) or names.WEIGHT.covers(name) or names.QUOTE.covers(name)
         return words or names.actual_strength(name) >= 2 or self.is_a_measurement_at_baseline(name)
 
     def is_unnamed_model(self, name: str) -> bool:
@@ -202,7 +211,10 @@ class Evidence:
 
     def is_named_model(self, name: str) -> bool:
         # A short name, such as dt or lr, can stand for anything.
-        unmistakable = names.MODEL.covers(name) and len(name) > 3 and self.same_scale(name)
+        telling = any(names.MODEL.has(word) and len(word) > 4 for word in names.words_of(name))
+        unmistakable = (
+            telling and self.same_scale(name) and not self.is_a_measurement_at_baseline(name)
+        )
         return name in self.named and (unmistakable or self.follows(name))
 
     def is_poor_named_model(self, name: str) -> bool:
@@ -221,8 +233,41 @@ class Evidence:
     def is_in_nixtla_layout(self, name: str) -> bool:
         return self.is_nixtla and self.same_scale(name)
 
+    def is_kin(self, name: str) -> bool:
+        """Named after the actual, and on its scale: univariate_wage beside actual_wage."""
+        about = names.subject(self.actual) - {"y", "test"}
+        return (
+            bool(about)
+            and about < names.subject(name)
+            and self.likeness.same_level(self.actual, name)
+        )
+
+    def is_in_a_family(self, name: str) -> bool:
+        """Named in the same way as a model that is plainly one: naive_wage, var_wage."""
+        shape = len(names.words_of(name))
+        return (
+            self.is_kin(name)
+            and not (self.has_the_prediction or self.is_named_otherwise(name))
+            and any(
+                self.is_kin(other) and len(names.words_of(other)) == shape for other in self.named
+            )
+        )
+
+    def is_the_only_kind_left(self, name: str) -> bool:
+        """Beside a measurement and no named prediction, a column on its scale that moves with
+        it."""
+        return (
+            not self.named
+            and names.actual_strength(self.actual) >= 2
+            and not self.is_named_otherwise(name)
+            and self.likeness.same_level(self.actual, name, spread=3)
+            and self.likeness.correlation(self.actual, name) > 0.3
+        )
+
     def looks_alike(self, name: str) -> bool:
-        return self.follows(name) and len(self.likeness.known(name)) >= 10
+        like = self.likeness
+        biased = like.same_level(self.actual, name) and like.correlation(self.actual, name) > 0.5
+        return (self.follows(name) or biased or self.is_kin(name)) and len(like.known(name)) >= 10
 
     def sounds_alike(self, name: str) -> bool:
         linked = self.same_scale(name) or self.likeness.correlation(self.actual, name) > 0.3

@@ -8,6 +8,7 @@ from regdash.table.table import Table
 
 # Under this, a column on the actual's scale could be anything.
 _LEAST_SKILL = 0.1
+_MOST_ERRORS_SOUGHT = 20
 
 
 class Likeness:
@@ -74,10 +75,10 @@ class Likeness:
     def is_copy(self, name: str, other: str) -> bool:
         return np.array_equal(self.values(name), self.values(other), equal_nan=True)
 
-    def same_level(self, actual: str, other: str) -> bool:
+    def same_level(self, actual: str, other: str, spread: float = 1.5) -> bool:
         """Stricter than `same_scale`: where even a useless model of the actual would lie."""
         a, b = self._both(actual, other, actual) or (np.zeros(1), np.ones(1))
-        return bool(abs(a.mean() - b.mean()) < a.std() and b.std() <= 1.5 * a.std())
+        return bool(abs(a.mean() - b.mean()) < a.std() and b.std() <= spread * a.std())
 
     def correlation(self, actual: str, other: str) -> float:
         both = self._both(actual, other, other)
@@ -97,6 +98,15 @@ class Likeness:
         gaps = self.values(name) - self.values(other)
         above, below = int((gaps > 0).sum()), int((gaps < 0).sum())
         return 0 if min(above, below) >= 0.03 * max(above, below) else 1 if above > below else -1
+
+    def has_error_column(self, actual: str, predicted: str) -> bool:
+        """Whether the file's author has subtracted one from the other."""
+        others = (
+            name
+            for name in self._table.numeric_columns[-_MOST_ERRORS_SOUGHT:]
+            if name not in (actual, predicted)
+        )
+        return any(self.is_error_of(name, actual, predicted) for name in others)
 
     def is_error_of(self, name: str, actual: str, predicted: str) -> bool:
         size, miss = np.abs(self.values(name)), np.abs(self.values(actual) - self.values(predicted))

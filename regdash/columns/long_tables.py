@@ -72,9 +72,9 @@ def names_models(table: Table, name: str) -> bool:
 
 
 def guess_model_columns(
-    table: Table, repeats: Repeats, candidates: Sequence[str], keys: Sequence[str]
+    table: Table, repeats: Repeats, candidates: Sequence[str], ids: Sequence[str], time: str | None
 ) -> tuple[str, ...]:
-    """The columns over whose labels the same observations repeat. `keys` may identify those."""
+    """The columns over whose labels the same observations repeat."""
     if not len(repeats.rows) or np.median(np.bincount(repeats.key)) < 2:
         return ()
     counts = {name: table.sample[name].nunique(dropna=False) for name in candidates}
@@ -87,7 +87,8 @@ def guess_model_columns(
     unnamed = [name for name in few if name not in named] if repeats.are_telling else []
     found: list[str] = []
     for name in [*named, *sorted(unnamed, key=lambda name: -counts[name])][:_MOST_CANDIDATES]:
-        tries = [None, *keys] if name in named else [None]
+        # An unnamed column must repeat the observations themselves, not only their values.
+        tries = dict.fromkeys([None, time, *ids]) if name in named else [time]
         if any(repeats.come_for_each(name, found, by) for by in tries if by != name):
             found.append(name)
     return tuple(found)

@@ -31,7 +31,10 @@ def part_ranks(name: str, labels: Sequence[str]) -> dict[str, int] | None:
     )
     if marked is not None and all(label.lower() in _YES + _NO for label in labels):
         return {label: marked if label.lower() in _YES else 0 if marked else 3 for label in labels}
-    ranks = {label: rank for label in labels if (rank := names.part_rank(label)) is not None}
+    loosely = names.SPLIT_COLUMN.within(name)
+    ranks = {
+        label: rank for label in labels if (rank := names.part_rank(label, loosely)) is not None
+    }
     usual = any(
         re.search("(?i)train|test|valid|hold|sample|[^\0-\x7f]|entrena|trein", label)
         for label in labels

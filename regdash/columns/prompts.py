@@ -132,7 +132,7 @@ def _candidates(settings: Settings, columns: dict[str, Column]) -> Iterator[Prom
     def scoring(*predicted: str) -> dict[str, object]:
         return {"actual": settings.actual, "predicted": predicted}
 
-    if (unsure := [name for name in mentioned if name in scored]) and len(scored) > 1:
+    if (unsure := [name for name in mentioned if name in scored]) and len(columns) > 2:
         yield Prompt(
             f"Scored as {'a model' if len(unsure) == 1 else 'models'}, though that is a guess: "
             f"{listed(map(quoted, unsure), most=12)}.",

@@ -51,7 +51,9 @@ def resolve(table: Table, chosen: Settings) -> Roles:
     ]
     choice = choose_actual(pool, likeness, chosen, table.plan.has_header)
     is_nixtla = {"unique_id", "ds", "y", "cutoff"} <= set(table.columns)
-    evidence = Evidence(likeness, pool, choice, is_nixtla, table.plan.has_header)
+    evidence = Evidence(
+        likeness, pool, choice, is_nixtla, table.plan.has_header, bool(table.date_columns)
+    )
     columns = rules.assign(evidence) if choice.actual else {}
     predicted = tuple(name for name, column in columns.items() if column.role == "predicted")
     if chosen.fit or chosen.predicted is not None:

@@ -38,7 +38,9 @@ RULES = (
     Rule(Evidence.is_poor_named_model, "predicted", "It may be named as a model.", True),
     Rule(Evidence.is_plan, "predicted", "It is a plan that follows the actual.", True),
     Rule(Evidence.is_unnamed_model, "predicted", "It follows the actual as a model would.", True),
-    Rule(Evidence.looks_alike, "feature", "It follows the actual, but is named as no model.", True),
+    Rule(Evidence.is_in_a_family, "predicted", "It is named as the other models are.", True),
+    Rule(Evidence.is_the_only_kind_left, "predicted", "It moves with the actual.", True),
+    Rule(Evidence.looks_alike, "feature", "It is like the actual, but named as no model.", True),
     Rule(Evidence.sounds_alike, "feature", "It is named like a model, but does not follow.", True),
     Rule(lambda evidence, name: True, "feature", "It describes the rows."),
 )

@@ -97,9 +97,8 @@ def _with_models(table: Table, settings: Settings, free: list[str]) -> Settings:
                 or name in table.date_columns
             )
         ]
-        keys = [*filter(None, [settings.time]), *ids[:2]]
         if found := candidates and long_tables.guess_model_columns(
-            table, long_tables.Repeats(table, actual), candidates, keys
+            table, long_tables.Repeats(table, actual), candidates, ids[:2], settings.time or None
         ):
             settings = replace(settings, model=found[0], variants=found[1:])
     if settings.target is None and not settings.fit:

@@ -35,7 +35,7 @@ class Pair:
     @property
     def is_namesake(self) -> bool:
         own = names.subject(self.actual)
-        return bool(own) and own <= names.subject(self.predicted)
+        return bool(own) and (own - {"y"} or own) <= names.subject(self.predicted)
 
     @property
     def names_agree(self) -> bool:
@@ -88,6 +88,7 @@ class Rule:
     why: str
     holds: Callable[[Pair], bool]
     by_name: bool = True
+    is_proof: bool = False
 
 
 _MARKED = "It is named as the actual value."
@@ -97,6 +98,11 @@ RULES = (
     Rule(_MARKED, lambda p: names.actual_strength(p.actual) >= 2 and p.names_agree and p.follows),
     Rule(_NAMESAKE, lambda p: p.is_namesake and p.follows),
     Rule(_MARKED, lambda p: p.is_marked and p.follows),
+    Rule(
+        "Another column holds its difference from a prediction.",
+        lambda p: p.follows and p.likeness.has_error_column(p.actual, p.predicted),
+        is_proof=True,
+    ),
     Rule(
         _MARKED, lambda p: names.actual_strength(p.actual) >= 2 and p.names_agree and p.same_scale
     ),
@@ -120,7 +126,7 @@ RULES = (
     Rule("No other column is more likely.", lambda p: True, by_name=False),
 )
 # From this rule on, nothing shows that the prediction is of that column and not of another kind.
-_FIRST_WEAK_RULE = 6
+_FIRST_WEAK_RULE = 7
 _MOST_PREDICTIONS_PAIRED = 200
 
 

@@ -59,7 +59,7 @@ def derived_columns(
     by_prediction = np.argsort(pairs.predicted)
     for name in columns:
         if names.CLEAR_ERROR.within(name) or (
-            about and about < names.subject(name) and not names.FEATURE.within(name)
+            about and about < names.subject(name) and not names.is_feature(name)
         ):
             derived.add(name)
         elif len(pairs) >= 20:

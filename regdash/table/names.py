@@ -114,7 +114,7 @@ SPREAD = Vocabulary(
     "uncertain confidence interval",
 )
 LAGGED = Vocabulary("lag lagged prev previous last rolling prior predictor predictors regressors")
-FEATURE = LAGGED | Vocabulary("x feat feature features input covariate enc encoded")
+_FEATURE = LAGGED | Vocabulary("feat feature features input covariate enc encoded")
 WEIGHT = Vocabulary("weight weights wt w sample")
 IDENTIFIER = Vocabulary(
     "id ids uid uuid idx index row rownames key no nr code cod codigo zip unnamed",
@@ -181,6 +181,7 @@ PARTS = (
     Vocabulary("test testing te teste prueba out oos forecast", "测试 テスト тест"),
     Vocabulary("holdout heldout hold held external final unseen oot blind"),
 )
+SPLIT_COLUMN = Vocabulary("split set subset partition part phase sample dataset period stage type")
 _ABOUT_A_PART = Vocabulary("set data sample of time period split is cross internal rows fold phase")
 
 TIMING = PERIOD | DATE | HORIZON | CUTOFF | Vocabulary("forecast")
@@ -284,6 +285,10 @@ def is_median(name: str) -> bool:
     )
 
 
+def is_feature(name: str) -> bool:
+    return _FEATURE.within(name) or words_of(name)[:1] == ("x",)
+
+
 def is_horizon(name: str) -> bool:
     """
     >>> [is_horizon(name) for name in ("lead_time", "horizon_weeks", "h", "lead_ppm", "days")]
@@ -299,11 +304,14 @@ def is_baseline(name: str, actual: str) -> bool:
     return any(map(BASELINE.has, words)) and all(map(str.isdigit, words - methods))
 
 
-def part_rank(label: str) -> int | None:
-    """Where a label such as "train" or "test_2024" stands in PARTS; None for any other."""
+def part_rank(label: str, loosely: bool = False) -> int | None:
+    """Where a label such as "train" or "test_2024" stands in PARTS; None for any other.
+
+    `loosely` allows other words beside the telling one, as in "rolling validation".
+    """
     words = [word for word in words_of(label) if not (word.isdigit() or _ABOUT_A_PART.has(word))]
     ranks = [next((k for k, part in enumerate(PARTS) if part.has(word)), -1) for word in words]
-    return max(ranks) if ranks and min(ranks) >= 0 else None
+    return max(ranks) if ranks and (max if loosely else min)(ranks) >= 0 else None
 
 
 def unique_names(headings: Sequence[str]) -> list[str]:

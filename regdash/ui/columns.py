@@ -43,7 +43,10 @@ def show(session: Session, table: Table, columns: Sequence[Column]) -> None:
         height=38 + 35 * min(len(columns), _ROWS_SHOWN),
         disabled=["Column", "Some values", "Why"],
         column_config={
-            "Role": st.column_config.SelectboxColumn(options=list(_ROLES), required=True, width=120)
+            "Column": st.column_config.TextColumn(width=150),
+            "Role": st.column_config.SelectboxColumn(
+                options=list(_ROLES), required=True, width=120
+            ),
         },
     )
 

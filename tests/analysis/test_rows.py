@@ -87,7 +87,10 @@ def test_everything_follows_the_rows_that_are_left():
     sampling = rows.sampling
     assert (list(sampling.cluster), list(sampling.weight)) == ([0, 2, 0], [2, 4, 5])
     assert list(sampling.period) == list(rows.timeline.stamp) == [3, 1, 0]
-    assert (list(rows.column("t")), list(rows.cells(np.array([1, 0])).k)) == ([8, 6, 5], ["c", "a"])
+    assert (list(rows.column("t")), list(rows.cells(np.array([1, 0]), ["k"]).k)) == (
+        [8, 6, 5],
+        ["c", "a"],
+    )
     assert list(rows.numbers(np.arange(3))) == [1, 3, 4]
     assert list(rows.with_numbers([4, 1])) == [2, 0]
 
@@ -123,6 +126,6 @@ def test_a_fit_drops_only_a_predictor_that_the_filter_fixes():
 def test_work_is_done_ahead_only_for_large_tables(count, runs):
     rows, done = rows_of(missing_by([1, 2])), []
     table = replace(rows.table, frame=pd.DataFrame(index=range(count)))
-    large = ScoredRows(RowStructure(table, rows.settings), rows.dataset)
+    large = ScoredRows(RowStructure(table, rows.settings, {}), rows.dataset)
     large.in_parallel([lambda: done.append(1)] * 2)
     assert len(done) == runs

@@ -109,3 +109,12 @@ def test_pasted_cells(visit):
     page.get_by_label("Cells copied from a spreadsheet").fill("réel\tprévu\n1,5\t2\n3\t2,5\n")
     click(page, "Use these cells")
     assert (driver.cards(page)[0], "“prévu” against “réel”" in main_text(page)) == ("0.5000", True)
+
+
+def test_a_role_is_changed_in_the_columns_table(visit):
+    page = visit("", 1440, 3200)
+    upload(page, b"actual,predicted,other\n1,2,9\n5,4,30\n8,6,20\n")
+    grid = page.get_by_test_id("stDataFrame").first.bounding_box()
+    page.mouse.dblclick(grid["x"] + 190, grid["y"] + 35 * 3.5)
+    page.get_by_role("option", name="predicted", exact=True).click()
+    expect(page.get_by_role("combobox", name="Model", exact=True)).to_be_visible()

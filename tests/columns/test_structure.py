@@ -48,6 +48,11 @@ def test_the_factors_of_an_experiment_are_not_models():
     assert len(regdash.analyze(frame.assign(pred=frame.actual + np.sin(frame.index))).models) == 1
 
 
+def test_a_year_that_repeats_the_last_one_is_no_model():
+    frame = stacked(season=[1, 2]).drop(columns=["fold", "row_id"])
+    assert len(regdash.analyze(frame.assign(ds=pd.date_range("2024", periods=240))).models) == 1
+
+
 def test_models_on_different_rows_are_pointed_out():
     analysis = regdash.analyze(table("=actual,~pred").assign(used=["ridge", "xgboost"] * 60))
     assert [len(model) for model in answered(analysis, "Score each model").models] == [60, 60]
@@ -94,6 +99,7 @@ def split(column, *labels):
         ("is_train", [0, 1], 1),
         ("is_test", [False, True], 2),
         ("conjunto", ["entrenamiento", "prueba"], 2),
+        ("split", ["test_2023_2025", "rolling_validation_2018"], 1),
         ("kind", ["in", "out"], 2.5**0.5),
     ],
 )

@@ -120,9 +120,6 @@ def test_a_band_may_lie_on_both_sides_of_the_middle(runs, expected):
 
 
 def test_searchable_columns():
-    def labels(count):
-        return [f"k{row % count}" for row in range(42)]
-
     rows = np.arange(82)
     cells = {"area": rows / 2, "shop": rows % 40, "user": rows % 41, "constant": rows * 0}
     roles = {"area": "feature", "shop": "cluster", "user": "cluster", "constant": "feature"}
