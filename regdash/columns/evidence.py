@@ -127,7 +127,9 @@ class Evidence:
             if not (names.SPREAD.has(w) or names.MODEL.has(w))
         }
         of_a_prediction = name in self.named or about <= names.subject(self.actual)
-        may_be_a_model = self.follows(name) or self.is_in_a_family(name)  # var_ can be a VAR
+        may_be_a_model = self.follows(name) or (
+            self.is_kin(name) and name not in self.named
+        )  # var_wage
         return names.SPREAD.within(name) and of_a_prediction and not may_be_a_model
 
     def is_quantile(self, name: str) -> bool:
@@ -236,17 +238,14 @@ class Evidence:
     def is_kin(self, name: str) -> bool:
         """Named after the actual, and on its scale: univariate_wage beside actual_wage."""
         about = names.subject(self.actual) - {"y", "test"}
-        return (
-            bool(about)
-            and about < names.subject(name)
-            and self.likeness.same_level(self.actual, name)
-        )
+        return bool(about) and about < names.subject(name) and self.same_scale(name)
 
     def is_in_a_family(self, name: str) -> bool:
         """Named in the same way as a model that is plainly one: naive_wage, var_wage."""
         shape = len(names.words_of(name))
         return (
             self.is_kin(name)
+            and self.likeness.same_level(self.actual, name)
             and not (self.has_the_prediction or self.is_named_otherwise(name))
             and any(
                 self.is_kin(other) and len(names.words_of(other)) == shape for other in self.named

@@ -59,7 +59,7 @@ def _some_values(table: Table) -> dict[str, str]:
             else shortened(label_of(value), 20)
         )
 
-    opening = table.sample.iloc[:50]
+    opening = table.sample.iloc[:: max(1, len(table.sample) // 50)]
     return {
         name: ", ".join(map(shown, cells.dropna().unique()[:_VALUES_SHOWN]))
         for name, cells in opening.items()

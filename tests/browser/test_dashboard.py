@@ -115,6 +115,6 @@ def test_a_role_is_changed_in_the_columns_table(visit):
     page = visit("", 1440, 3200)
     upload(page, b"actual,predicted,other\n1,2,9\n5,4,30\n8,6,20\n")
     grid = page.get_by_test_id("stDataFrame").first.bounding_box()
-    page.mouse.dblclick(grid["x"] + 190, grid["y"] + 35 * 3.5)
+    page.mouse.dblclick(grid["x"] + 0.3 * grid["width"], grid["y"] + 35 * 3.5)
     page.get_by_role("option", name="predicted", exact=True).click()
     expect(page.get_by_role("combobox", name="Model", exact=True)).to_be_visible()
