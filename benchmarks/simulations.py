@@ -4,6 +4,7 @@ The tests run the same scenarios a few times each.
 """
 
 import sys
+from collections import Counter
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
@@ -14,7 +15,9 @@ import pandas as pd
 import regdash
 
 SIGNAL = 3.0
-TIME_CHECKS = {"autocorrelation", "drift", "lagging"}
+TIME_CHECKS = {"autocorrelation", "drift", "lagging", "naive"}
+# The thresholds were set with seed 1, strength 0.5 and shape 1. These are for reporting.
+SETTINGS = {"seed": 7, "strength": (0.25, 0.75), "shape": (0.7, 1.3)}
 
 
 def autoregressive(rng, rows, persistence):
@@ -79,30 +82,92 @@ def covers(noise, rows, rng):
     ]
 
 
-def false_alarm(noise, rows, rng):
-    """Any problem for a sound model: on two bare columns, and with every check able to run."""
-    frame = table(rng, rows, noise)
-    return [bool(problems(frame)), bool(problems(with_context(rng, frame)))]
+def _tweedie_like(rng, mean, shape):
+    """Nine in ten are zero."""
+    return (rng.random(len(mean)) < 0.1) * rng.gamma(shape, 10 * mean / shape)
 
 
-def _outliers(count, frame, u, rng):
-    frame.loc[: count - 1, "actual"] = (
-        frame.predicted[:count] + rng.choice([-1, 1], count) * (len(u) / 9 / count + 1) ** 0.5
-    )
-    return frame
+# The typical mean, and values drawn about each row's true mean. `k` varies the shape.
+FAMILIES = {
+    "normal": (50, lambda rng, mean, k: mean + 10 * k * rng.normal(size=len(mean))),
+    "t(4)": (50, lambda rng, mean, k: mean + 7 * k * rng.standard_t(4, len(mean))),
+    "Poisson, mean 0.05": (0.05, lambda rng, mean, k: rng.poisson(mean)),
+    "Poisson, mean 3": (3, lambda rng, mean, k: rng.poisson(mean)),
+    "negative binomial": (4, lambda rng, mean, k: rng.poisson(rng.gamma(1.5 / k, mean * k / 1.5))),
+    "0/1": (0.2, lambda rng, mean, k: rng.random(len(mean)) < mean),
+    "gamma": (100, lambda rng, mean, k: rng.gamma(2 / k, mean * k / 2)),
+    "lognormal": (100, lambda rng, mean, k: mean * rng.lognormal(-0.32 * k**2, 0.8 * k, len(mean))),
+    "90% zeros": (100, lambda rng, mean, k: _tweedie_like(rng, mean, 1.2 / k)),
+}
 
 
-def _adding(shape):
-    """A fault of variance 1/9 on top of noise of variance 1 makes a tenth of the MSE."""
-    return lambda frame, u, rng: frame.assign(actual=frame.actual + shape(u) / 3)
+def sound_table(rng, family, rows):
+    """A model that predicts the true mean, from two of the seven other columns."""
+    typical, draw = FAMILIES[family]
+    frame = with_context(rng, pd.DataFrame(index=range(rows)))
+    strength, shape = rng.uniform(*SETTINGS["strength"]), rng.uniform(*SETTINGS["shape"])
+    signal = strength * (0.8 * frame.x0.to_numpy() + 1.2 * ((frame.c2 == "a").to_numpy() - 0.5))
+    mean = typical * np.exp(signal - strength**2 / 2)
+    mean = mean / (1 + mean) if family == "0/1" else mean
+    return frame.assign(actual=draw(rng, mean, shape) * 1.0, predicted=mean)
+
+
+def false_alarm(family, rows, rng):
+    return [bool(problems(sound_table(rng, family, rows)))]
+
+
+def _scaled(values):
+    return values / np.sqrt(np.mean(values**2))
+
+
+def _few(count, frame, u):
+    return (np.arange(len(u)) < count) * (-1.0) ** np.arange(len(u))
+
+
+def _time(frame):
+    return frame.t.to_numpy() / len(frame)
+
+
+# A name, the finding that should report it, and what it adds to the actual values.
+CAUSES = {
+    "constant offset": ("bias", lambda frame, u: np.ones_like(u)),
+    "too close to the mean": ("slope", lambda frame, u: u),
+    "too far from the mean": ("slope", lambda frame, u: -u),
+    "bow": ("curvature", lambda frame, u: u**2 - 1),
+    "S-shape": ("curvature", lambda frame, u: np.sin(2 * u) - 2 * np.exp(-2) * u),
+    "one category": ("missed_signal", lambda frame, u: (frame.c4 == "b").to_numpy() * 1.0),
+    "all categories": ("missed_signal", lambda frame, u: frame.c8.map(ord).to_numpy() - 100.5),
+    "a numeric column": ("missed_signal", lambda frame, u: frame.x1.to_numpy()),
+    "a bow in a column": ("missed_signal", lambda frame, u: np.abs(frame.x2.to_numpy()) - 0.8),
+    "steady drift": ("drift", lambda frame, u: _time(frame) - 0.5),
+    "a step in the last fifth": ("drift", lambda frame, u: (_time(frame) >= 0.8) * 1.0),
+    "a step in the last twentieth": ("drift", lambda frame, u: (_time(frame) >= 0.95) * 1.0),
+    "1 outlier": ("outliers", partial(_few, 1)),
+    "3 outliers": ("outliers", partial(_few, 3)),
+}
+TOGETHER = [
+    ("constant offset", "too close to the mean"),
+    ("constant offset", "a numeric column"),
+    ("too far from the mean", "one category"),
+    ("too close to the mean", "bow"),
+    ("bow", "all categories"),
+    ("a numeric column", "a step in the last fifth"),
+    ("one category", "a numeric column"),
+    ("1 outlier", "constant offset"),
+]
+
+
+def names_causes(planted, rng):
+    """Each makes a tenth of the MSE. Whether all are named, and whether nothing else is too."""
+    frame = with_context(rng, table(rng, 1000))
+    u, size = (frame.predicted.to_numpy() - 50) / SIGNAL, (10 - len(planted)) ** -0.5
+    frame["actual"] += sum(size * _scaled(CAUSES[cause][1](frame, u)) for cause in planted)
+    found, wanted = Counter(problems(frame)), Counter(CAUSES[cause][0] for cause in planted)
+    return [found >= wanted, found == wanted]
 
 
 def _useless(frame, u, rng):
     return frame.assign(actual=50 + rng.normal(size=len(u)), predicted=50 + u / 3)
-
-
-def _timed(shape):
-    return lambda frame, u, rng: _adding(lambda _: shape(np.linspace(0, 1, len(u))))(frame, u, rng)
 
 
 def _placeholders(frame, u, rng):
@@ -110,52 +175,74 @@ def _placeholders(frame, u, rng):
     return frame
 
 
-def _lagging(frame, u, rng):
-    walk = rng.normal(size=len(u) + 1).cumsum()
-    return frame.assign(actual=walk[1:], predicted=walk[:-1] + 0.1 * u)
+def _walk(lag, noise):
+    def plant(frame, u, rng):
+        walk = rng.normal(size=len(u) + 1).cumsum()
+        return frame.assign(actual=walk[1:], predicted=walk[1 - lag : len(walk) - lag] + noise * u)
+
+    return plant
 
 
 def _errors(make):
     return lambda frame, u, rng: frame.assign(actual=frame.predicted + make(rng, u))
 
 
-# A name, the finding that should report it, and how to plant it.
+def _half_the_total(frame, u, rng):
+    mean = 100 * np.exp(u / 2)
+    return frame.assign(actual=_tweedie_like(rng, mean, 1.2), predicted=mean / 2)
+
+
+# Faults that are no share of the MSE: the finding, its status, and how to plant it.
 FAULTS = {
-    "constant offset": ("bias", _adding(np.ones_like)),
-    "too timid": ("slope", _adding(lambda u: u)),
-    "too extreme": ("slope", _adding(lambda u: -u)),
-    "bow": ("curvature", _adding(lambda u: (u**2 - 1) / 2**0.5)),
-    "S-shape": ("curvature", _adding(lambda u: (np.sin(2 * u) - 2 * np.exp(-2) * u) / 0.653)),
-    "1 outlier": ("outliers", partial(_outliers, 1)),
-    "3 outliers": ("outliers", partial(_outliers, 3)),
-    "5 outliers": ("outliers", partial(_outliers, 5)),
-    "spread grows": ("uneven_spread", _errors(lambda r, u: r.normal(size=len(u)) * (1 + u / 3))),
-    "no signal": ("baseline", _useless),
-    "percent for fraction": ("scale_mismatch", lambda f, u, rng: f.assign(actual=f.actual / 100)),
-    "log scale": ("scale_mismatch", lambda f, u, rng: f.assign(predicted=np.log(f.predicted))),
-    "-999 in 3 rows": ("placeholders", _placeholders),
-    "steady drift": ("drift", _timed(lambda t: (t - 0.5) * 12**0.5)),
-    "late step": ("drift", _timed(lambda t: (t > 0.8) / 0.2**0.5)),
+    "capped at the 80th percentile": (
+        "clipped",
+        "problem",
+        lambda f, u, rng: f.assign(predicted=f.predicted.clip(upper=52.5)),
+    ),
+    "rows shifted by one": (
+        "misaligned",
+        "problem",
+        lambda f, u, rng: f.assign(predicted=np.roll(f.predicted, 1)),
+    ),
+    "half the total, 90% zeros": ("bias", "problem", _half_the_total),
+    "no signal": ("baseline", "problem", _useless),
+    "percent for fraction": (
+        "scale_mismatch",
+        "problem",
+        lambda f, u, rng: f.assign(actual=f.actual / 100),
+    ),
+    "log scale": (
+        "scale_mismatch",
+        "problem",
+        lambda f, u, rng: f.assign(predicted=np.log(f.predicted)),
+    ),
+    "-999 in 3 rows": ("placeholders", "problem", _placeholders),
     "errors double": (
         "drift",
+        "problem",
         _errors(lambda r, u: r.normal(size=len(u)) * np.linspace(1, 2, len(u))),
     ),
-    "AR(1) 0.32": ("autocorrelation", _errors(lambda r, u: autoregressive(r, len(u), 0.1**0.5))),
-    "AR(1) 0.8": ("autocorrelation", _errors(NOISE["AR(1) 0.8"])),
-    "last value repeated": ("lagging", _lagging),
+    "last value repeated": ("lagging", "problem", _walk(1, 0.1)),
+    "half as bad again as the last value": ("naive", "problem", _walk(0, 1.5)),
+    "AR(1) 0.8": ("autocorrelation", "note", _errors(NOISE["AR(1) 0.8"])),
+    "spread triples": (
+        "uneven_spread",
+        "note",
+        _errors(lambda r, u: r.normal(size=len(u)) * np.exp(u / 2)),
+    ),
 }
 
 
 def detects(fault, rng):
-    """Whether the fault is reported by its right name, and whether any other problem is."""
-    name, plant = FAULTS[fault]
+    """Whether the fault is reported by its right name, and whether no other problem is too."""
+    name, wanted, plant = FAULTS[fault]
     frame = table(rng, 1000)
     frame = plant(frame, (frame.predicted.to_numpy() - 50) / SIGNAL, rng)
     if name in TIME_CHECKS:
         frame["t"] = np.arange(1000)
-    status = {finding.id: finding.status for finding in analyzed(frame).models[0].findings}
-    wanted = "note" if name == "uneven_spread" else "problem"
-    return [status.pop(name) == wanted, "problem" in status.values()]
+    found = {(finding.id, finding.status) for finding in analyzed(frame).models[0].findings}
+    others = {pair for pair in found - {(name, wanted)} if pair[1] == "problem"}
+    return [(name, wanted) in found, (name, wanted) in found and not others]
 
 
 def false_winner(noise, rows, models, rng):
@@ -188,7 +275,9 @@ def false_time_finding(noise, rows, rng):
 
 
 def rate(scenario, runs):
-    return np.nanmean([scenario(np.random.default_rng([7, run])) for run in range(runs)], axis=0)
+    return np.nanmean(
+        [scenario(np.random.default_rng([SETTINGS["seed"], run])) for run in range(runs)], axis=0
+    )
 
 
 def _row(label, scenario, runs):
@@ -197,16 +286,7 @@ def _row(label, scenario, runs):
 
 
 def main(runs):
-    sizes = {
-        30: runs,
-        100: runs,
-        500: runs,
-        1000: runs,
-        3000: runs,
-        10_000: runs // 4,
-        100_000: runs // 10,
-    }
-    sound = ("normal", "t(5)", "skewed", "uneven")
+    sizes = {100: runs, 1000: runs, 20_000: runs // 4}
     coverage = [
         ("normal", 200),
         ("AR(1) 0.8", 1000),
@@ -227,12 +307,16 @@ def main(runs):
             (f"{noise}, {rows:,}", partial(covers, noise, rows), 2 * runs)
             for noise, rows in coverage
         ],
-        "Errors, rows | Runs | Two columns | With time and seven more columns": [
-            (f"{noise}, {rows:,}", partial(false_alarm, noise, rows), count)
-            for noise in sound
+        "Values, rows | Runs | Accused": [
+            (f"{family}, {rows:,}", partial(false_alarm, family, rows), count)
+            for family in FAMILIES
             for rows, count in sizes.items()
         ],
-        "Fault | Runs | Found by name | Another problem reported": [
+        "Cause | Runs | Named | Named, and nothing else": [
+            (" and ".join(planted), partial(names_causes, planted), runs // 2)
+            for planted in [*((cause,) for cause in CAUSES), *TOGETHER]
+        ],
+        "Fault | Runs | Named | Named, and nothing else": [
             (f"{fault} (`{FAULTS[fault][0]}`)", partial(detects, fault), runs // 2)
             for fault in FAULTS
         ],

@@ -6,7 +6,7 @@ import pandas as pd
 HOSTILE = [
     "Price ($)",
     "__pred__",
-    "<b>x</b> %{y}",
+    "<b>x</b> %{x}",
     "</script><img src=x onerror=alert(1)>",
     "=1+1",
 ]

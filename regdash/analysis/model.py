@@ -21,7 +21,6 @@ from regdash.stats.intervals import estimate, with_note
 from regdash.table.settings import Settings
 from regdash.table.table import LeftOut, Table
 
-_UNTIMED = [key for key in METRICS if key != "mase"]
 IN_SAMPLE = "In-sample, so it has no interval."
 
 
@@ -73,16 +72,21 @@ class ModelAnalysis:
     def __len__(self) -> int:
         return len(self._rows.dataset.pairs)
 
+    @property
+    def _keys(self) -> list[str]:
+        skipped = {"mase"} if self.pairs.series is not None else {"mase", "r2_within"}
+        return [key for key in METRICS if key not in skipped]
+
     @lazy
     def estimates(self) -> dict[str, Estimate]:
         """Every metric that needs no time order."""
         if not self.fit:
-            return estimate(self._rows.sample, _UNTIMED)
+            return estimate(self._rows.sample, self._keys)
         return {
             key: with_note(found, IN_SAMPLE)
             if found.value is not None and METRICS[key].has_interval
             else found
-            for key, found in evaluate(self.pairs, _UNTIMED).items()
+            for key, found in evaluate(self.pairs, self._keys).items()
         }
 
     @lazy
@@ -94,28 +98,33 @@ class ModelAnalysis:
         every = self.estimates | {
             "mase": with_note(mase, "Cross-validated.") if self.cross_validated else mase
         }
-        return {key: every[key] for key in METRICS}
+        return {key: every[key] for key in METRICS if key in every}
 
     @lazy
     def cross_validated(self) -> dict[str, Estimate] | None:
         if not (self.fit and self.fit.can_cross_validate):
             return None
-        return estimate(self._rows.held_out, [key for key in _UNTIMED if key != "adjusted_r2"])
+        return estimate(self._rows.held_out, [key for key in self._keys if key != "adjusted_r2"])
 
     @lazy
     def findings(self) -> list[Finding]:
         rows, segments = self._rows, self.segments
         if rows.fit and not self.cross_validated:
-            why = (
-                "There are too few rows to cross-validate, and in-sample errors would flatter "
-                "the fit."
-            )
+            why = "There are too few rows to cross-validate, and in-sample errors would flatter it."
             return [Finding(name, "not_checked", why) for name in CHECKS]
         terms = rows.fit.solved.terms if rows.fit else []
         predictors = {term.name: term.values for term in terms if term.level is None}
         word = rows.table.row_word
         scored = CheckInput(
-            rows.held_out, rows.numbers, word, rows.timeline, bool(rows.fit), predictors
+            rows.held_out,
+            rows.numbers,
+            word,
+            rows.rmse_without,
+            segments.features,
+            rows.timeline,
+            rows.naive,
+            bool(rows.fit),
+            predictors,
         )
         found = diagnose(scored, lambda: segments.weak)
         if self.cross_validated:
@@ -123,6 +132,19 @@ class ModelAnalysis:
         for widest in self.coverage[-1:]:
             found += narrow_intervals(widest.bounds.level, widest.share)
         return by_importance(found)
+
+    @lazy
+    def error_sources(self) -> list[tuple[str, float]]:
+        """Each problem's share of the squared error, largest first, and then the rest."""
+        found = sorted(
+            ((f.label, float(f.share)) for f in self.findings if f.share), key=lambda part: -part[1]
+        )
+        total = sum(share for _, share in found)
+        # Gains on held-out rows can add up to a little more than all of it.
+        return [
+            *((label, share / max(total, 1)) for label, share in found),
+            ("Unexplained", max(1 - total, 0)),
+        ]
 
     @lazy
     def verdict(self) -> str:

@@ -1,5 +1,6 @@
 """One model's errors over time."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -9,14 +10,15 @@ from regdash.columns.bounds import Bounds, bounds_of
 from regdash.memo import lazy, remembered
 from regdash.metrics.formulas import Estimate
 from regdash.metrics.losses import Loss
-from regdash.metrics.pairs import Floats, Integers, Pairs
+from regdash.metrics.pairs import Floats, Integers
 from regdash.stats.cloud import EXTREME_MARKERS, Cloud, axis_for, cloud
 from regdash.stats.groups import Group, bin_codes, by_group, equal_count_edges
-from regdash.stats.intervals import estimate
+from regdash.stats.intervals import estimate, share_of
 from regdash.stats.paths import Path, Rolling, path, rolling
 from regdash.stats.sampling import Sample
+from regdash.stats.skill import Skill, skill_against
 from regdash.stats.tails import costliest
-from regdash.stats.timeline import Autocorrelation, Skill, Timeline, skill_against
+from regdash.stats.timeline import Autocorrelation, Timeline
 from regdash.table.conditions import label_of
 
 MAX_LAG = 30
@@ -39,6 +41,8 @@ class TimeSeries:
     sample: Sample
     timeline: Timeline
     loss: Loss
+    naive: Callable[[int | None], Floats | None]
+    """The naive forecasts of all series, by season."""
     rows: Integers | None
 
     @lazy
@@ -62,21 +66,19 @@ class TimeSeries:
         lags = range(1, min(MAX_LAG, len(timeline.times) // 3) + 1)
         return timeline.autocorrelation(pairs.residual / pairs.error_unit, lags)
 
+    def _naive(self, season: int | None = None) -> Floats | None:
+        every = self.naive(season)
+        return every if every is None or self.rows is None else every[self.rows]
+
     @lazy
     def mase(self) -> Estimate:
-        pairs = replace(
-            self.sample.pairs, previous=self.timeline.previous_actual(self.sample.pairs)
-        )
+        pairs = replace(self.sample.pairs, previous=self._naive())
         return estimate(replace(self.sample, pairs=pairs), ["mase"])["mase"]
 
     @remembered
     def skill(self, season: int | None) -> Skill | None:
-        """Against the value a season earlier, or with no season the previous value."""
-        pairs, timeline = self.sample.pairs, self.timeline
-        earlier = (
-            timeline.previous_actual(pairs, season) if season else timeline.previous_actual(pairs)
-        )
-        return skill_against(pairs, earlier, self.loss)
+        """Against the last known value, or with a season the last at that point of it."""
+        return skill_against(self.sample.pairs, self._naive(season), self.loss)
 
     @lazy
     def by_horizon(self) -> list[Group]:
@@ -111,9 +113,15 @@ class OverTime:
     @remembered
     def of(self, series: str | None) -> TimeSeries:
         if series is None:
-            return TimeSeries(self.rows.held_out, self.timeline, self.loss, None)
+            return TimeSeries(self.rows.held_out, self.timeline, self.loss, self.rows.naive, None)
         rows = np.flatnonzero(self.timeline.series == self.series[series])
-        return TimeSeries(self.rows.held_out.take(rows), self.timeline.take(rows), self.loss, rows)
+        return TimeSeries(
+            self.rows.held_out.take(rows),
+            self.timeline.take(rows),
+            self.loss,
+            self.rows.naive,
+            rows,
+        )
 
 
 def coverage(rows: ScoredRows) -> list[Coverage]:
@@ -124,12 +132,7 @@ def coverage(rows: ScoredRows) -> list[Coverage]:
         if not len(known := np.flatnonzero(np.isfinite(lower) & np.isfinite(upper))):
             continue
         sample, lower, upper = rows.sample.take(known), lower[known], upper[known]
-        inside: Floats = ((lower <= sample.pairs.actual) & (sample.pairs.actual <= upper)) * 1.0
-        # A share is a mean, and so the bias of predicting zero.
-        hits = Sample(Pairs(inside, np.zeros(len(known)), sample.pairs.weight), sample.sampling)
-        share = estimate(hits, ["bias"])["bias"]
-        if share.low is not None and share.high is not None:
-            share = replace(share, low=max(share.low, 0), high=min(share.high, 1))
+        share = share_of((lower <= sample.pairs.actual) & (sample.pairs.actual <= upper), sample)
         width = sample.pairs.average(np.maximum(upper - lower, 0))
         found.append(Coverage(bounds, len(known), share, width, int((lower > upper).sum())))
     return found

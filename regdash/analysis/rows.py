@@ -8,10 +8,12 @@ import pandas as pd
 
 from regdash.columns.column import Column
 from regdash.columns.dataset import Dataset
-from regdash.columns.time import counts_ahead
+from regdash.columns.time import counts_ahead, seconds_in_unit
 from regdash.cores import threads
-from regdash.memo import lazy
-from regdash.metrics.pairs import Floats, Integers, Pairs
+from regdash.errors import InputError
+from regdash.memo import lazy, remembered
+from regdash.metrics.functions import rmse_of
+from regdash.metrics.pairs import Floats, Integers
 from regdash.stats.fit import Fit, fit_linear
 from regdash.stats.sampling import MIN_CLUSTERS, MIN_PERIODS, Sample, Sampling
 from regdash.stats.timeline import Timeline, ranks
@@ -20,6 +22,8 @@ from regdash.table.settings import Settings
 from regdash.table.table import Table
 
 _ROWS_WORTH_THREADS = 200_000
+
+_ROWS_PER_SERIES = 5
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,14 +41,39 @@ class RowStructure:
             return None
         stamp, distinct = ranks(table.frame[time].to_numpy())
         times = on_number_line(pd.Series(distinct))
-        series = table.joint_codes(self.settings.series) if self.settings.series else None
+        columns = (*(self.settings.series or ()), *filter(None, [self.settings.target]))
+        series = table.joint_codes(columns) if columns else None
         timeline = Timeline(stamp, times, time in table.date_columns, series)
         if not len(times) or not (cutoff := self.settings.cutoff):
             return timeline if len(times) else None
-        if counts_ahead(table, cutoff) or (cutoff in table.date_columns) != timeline.dated:
-            return replace(timeline, horizon=axis_values(table, cutoff))
-        steps = np.round((timeline.values - axis_values(table, cutoff)) / timeline.step)
-        return replace(timeline, horizon=steps, horizon_in_steps=True)
+        values = axis_values(table, cutoff)
+        if not counts_ahead(table, cutoff) and (cutoff in table.date_columns) == timeline.dated:
+            steps = np.round((timeline.values - values) / timeline.step)
+            return replace(timeline, horizon=steps, horizon_in_steps=True, cutoffs=values)
+        if cutoff in table.date_columns:
+            return replace(timeline, horizon=values)
+        unit = (timeline.dated and seconds_in_unit(cutoff)) or timeline.step
+        in_steps = bool(abs(unit / timeline.step - 1) < 0.1)
+        cutoffs = timeline.values - values * unit + in_steps * timeline.step / 4  # months vary
+        return replace(timeline, horizon=values, horizon_in_steps=in_steps, cutoffs=cutoffs)
+
+    @remembered
+    def naive(self, season: int | None) -> Floats | None:
+        """For every row of the table, since a filter does not change what was known."""
+        assert self.timeline
+        actual = self.table.numbers(self.settings.actual or "")
+        usable = np.abs(actual) < 1e300
+        if self.settings.set_aside:
+            usable &= ~self.table.frame.index.isin(self.settings.set_aside)
+        return self.timeline.naive(
+            actual if usable.all() else np.where(usable, actual, np.nan), season
+        )
+
+    @lazy
+    def series(self) -> Integers | None:
+        """Codes for the things that are forecast, which the horizons of one thing are not."""
+        columns = tuple(name for name in self.settings.series or () if name != self.settings.cutoff)
+        return self.table.joint_codes(columns) if columns else None
 
     @lazy
     def sampling(self) -> Sampling:
@@ -130,9 +159,14 @@ class ScoredRows:
     def sample(self) -> Sample:
         """The predictions as given, or a fit's values on its own rows."""
         pairs = self.dataset.pairs
+        if self.structure.series is not None:
+            series = self.dataset.pick(self.structure.series)
+            # With fewer rows each, a series' own mean is too good a rival.
+            if 1 < np.count_nonzero(np.bincount(series)) <= len(series) / _ROWS_PER_SERIES:
+                pairs = replace(pairs, series=series)
         if self.fit:
-            pairs = Pairs(
-                pairs.actual, self.fit.solved.fitted, pairs.weight, self.fit.solved.size - 1
+            pairs = replace(
+                pairs, predicted=self.fit.solved.fitted, predictors=self.fit.solved.size - 1
             )
         return Sample(pairs, self.sampling)
 
@@ -141,8 +175,24 @@ class ScoredRows:
         """What inference may use: the predictions as given, or a fit's cross-validated ones."""
         if not (self.fit and self.fit.can_cross_validate):
             return self.sample
-        pairs = self.dataset.pairs
-        return Sample(Pairs(pairs.actual, self.fit.solved.held_out, pairs.weight), self.sampling)
+        pairs = replace(self.sample.pairs, predicted=self.fit.solved.held_out, predictors=None)
+        return Sample(pairs, self.sampling)
+
+    def naive(self, season: int | None = None) -> Floats | None:
+        whole = self.structure.naive(season)
+        return None if whole is None else self.dataset.pick(whole)
+
+    def rmse_without(self, rows: Integers) -> float | None:
+        """What setting some rows aside would leave. A fit is made again without them."""
+        kept = np.delete(np.arange(len(self.sample)), rows)
+        if not self.fit:
+            return rmse_of(self.sample.pairs.take(kept))
+        data = self.dataset
+        fewer = replace(data, pairs=data.pairs.take(kept), positions=data.positions[kept])
+        try:
+            return rmse_of(replace(self, dataset=fewer).held_out.pairs)
+        except InputError:  # what is left cannot be fitted
+            return None
 
     def in_parallel(self, jobs: Sequence[Callable[[], object]]) -> None:
         """Fill in remembered results on several cores, if there are rows enough to gain by it."""

@@ -8,12 +8,16 @@ from regdash.analysis.rows import ScoredRows
 from regdash.findings.finding import ALPHA
 from regdash.memo import lazy, remembered
 from regdash.metrics.losses import Scoring
+from regdash.metrics.pairs import Integers
 from regdash.stats import features, weak_segments
+from regdash.stats.correction_kinds import Feature
 from regdash.stats.groups import Group, by_group
 from regdash.stats.segments import Cut, cut
 from regdash.stats.timeline import DAY
 from regdash.stats.weak_segments import WeakSegment
-from regdash.table.conditions import Condition
+from regdash.table.conditions import Condition, on_number_line
+
+_ROWS_FOR_TEN_BINS = 2000
 
 Segment = tuple[Condition, Group]
 Axis = tuple[str, str | None]
@@ -53,14 +57,36 @@ class Segments:
         return features.searchable_columns(self.rows.table, self.rows.columns, self.derived)
 
     @lazy
-    def weak(self) -> list[WeakSegment] | None:
-        """None if there are too few rows, or no columns, to search."""
+    def _axes(self) -> list[Axis]:
         rows = self.rows
-        columns: list[Axis] = [(name, None) for name in self._searchable]
+        axes: list[Axis] = [(name, None) for name in self._searchable]
         if (timeline := rows.timeline) and timeline.dated and (time := rows.settings.time):
             days = (timeline.times[-1] - timeline.times[0]) / DAY
-            columns += [(time, "weekday")] * bool(timeline.step <= DAY and days >= 28)
-            columns += [(time, "hour")] * bool(timeline.step <= 3600 and days >= 7)
+            axes += [(time, "weekday")] * bool(timeline.step <= DAY and days >= 28)
+            axes += [(time, "hour")] * bool(timeline.step <= 3600 and days >= 7)
+        return axes
+
+    def features(self, rows: Integers) -> list[Feature]:
+        """The columns that could predict the errors of some of the rows."""
+        table, positions = self.rows.table, self.rows.dataset.positions[rows]
+        bins, found = 5 if len(rows) < _ROWS_FOR_TEN_BINS else 10, []
+        for name, part in self._axes:
+            segments = cut(table, name, positions, part, 40, bins)
+            numeric = segments.ordered and not part
+            found.append(
+                Feature(
+                    name,
+                    part,
+                    segments,
+                    on_number_line(table.frame[name].iloc[positions]) if numeric else None,
+                )
+            )
+        return found
+
+    @lazy
+    def weak(self) -> list[WeakSegment] | None:
+        """None if there are too few rows, or no columns, to search."""
+        rows, columns = self.rows, self._axes
         if len(rows.sample) < weak_segments.MIN_ROWS or not columns:
             return None
         return weak_segments.find_weak_segments(

@@ -1,11 +1,13 @@
 """The chart that shows each finding."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 from regdash.analysis import ModelAnalysis
 from regdash.charts import groups, over_time, residuals
 from regdash.charts.figure import Chart
 from regdash.findings import Finding
+from regdash.formatting import shortened
 
 MAIN_CHARTS = ("predicted_vs_actual", "residuals", "distribution")
 CHARTS: dict[str, Callable[[ModelAnalysis], Chart | None]] = {
@@ -22,4 +24,17 @@ CHARTS: dict[str, Callable[[ModelAnalysis], Chart | None]] = {
 
 
 def chart_for(finding: Finding, model: ModelAnalysis) -> Chart | None:
+    if finding.column:
+        name, part = finding.column
+        ranged = (
+            not part
+            and name not in model.table.text_columns
+            and model.table.sample[name].nunique() > 12
+        )
+        chart = (
+            residuals.against_column(model, name)
+            if ranged
+            else groups.by_segment(model, finding.column, "bias")
+        )
+        return replace(chart, title=f"Residuals by {shortened(name)}")
     return CHARTS[finding.chart](model) if finding.chart else None

@@ -47,7 +47,9 @@ class Chart:
         if self.cloud is None or self.with_cloud is None or len(self.cloud.markers) <= most:
             return self
         thin = self.with_cloud(self.cloud.thinned(most))
-        return replace(thin, figure=thin.figure | {"layout": self.figure["layout"]})
+        return replace(
+            thin, title=self.title, figure=thin.figure | {"layout": self.figure["layout"]}
+        )
 
 
 def literal(text: str, most: int = 200) -> str:

@@ -140,7 +140,7 @@ def leaderboard(analysis: Analysis, key: str) -> Chart:
     return Chart(
         f"{metric.label} of each model",
         "Lines are 95% intervals, which can overlap even when one model is clearly better. "
-        f"Always predicting the mean scores {metric.show(mark)} ({where}).",
+        f"{board.baseline_name} scores {metric.show(mark)} ({where}).",
         _ranking(list(board.scores), found, metric, mark if in_view else None),
     )
 

@@ -186,7 +186,8 @@ def _rivals(pair: Pair, match: Match, others: list[str]) -> list[str]:
             return skill > 0.5 and pair.skill <= 0
         return skill > max(_CLEAR_SKILL, pair.skill if strength else pair.skill - 0.3)
 
-    return list(filter(would_serve, others))
+    # Next month's value is often stored beside this month's, and is what was forecast.
+    return [name for name in others if would_serve(name) or likeness.leads(name, pair.actual)]
 
 
 def _without_named_predictions(pool: list[str], likeness: Likeness, has_header: bool) -> Choice:

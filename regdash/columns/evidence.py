@@ -137,15 +137,21 @@ class Evidence:
         rest = [other for other in self.centres if other != name]
         if any(name in (f"{other}-median", f"{other}_median") for other in rest):
             return True
-        return (
-            names.is_quantile(name)
-            and not names.is_median(name)
-            and any(
-                self.likeness.side(name, other)
-                for other in rest
-                if not names.is_quantile(other) or names.is_median(other)
-            )
+        if not names.is_quantile(name) or names.is_median(name):
+            return False
+        # Quantiles that are fitted one by one can cross, but come in families.
+        stem = name.rstrip("0123456789.%")
+        family = [other for other in self.others if other.rstrip("0123456789.%") == stem]
+        return (len(family) > 2 and any(map(names.is_median, family))) or any(
+            self.likeness.side(name, other) and self.likeness.correlation(other, name) > 0.5
+            for other in rest
+            if not names.is_quantile(other) or names.is_median(other)
         )
+
+    def is_spread_or_model(self, name: str) -> bool:
+        """As var_wage is: a variance, or a vector autoregression."""
+        about = names.subject(self.actual) - {"y"}
+        return name not in self.named and bool(about & names.subject(name)) and self.is_spread(name)
 
     def is_of_another_kind(self, name: str) -> bool:
         """Named like a prediction, but a flag, a count, or on another scale with another
@@ -170,6 +176,7 @@ class Evidence:
         return (
             "baseline" in names.subject(name)
             and names.prediction_strength(name) < 2
+            and not any(map(names.MODEL.has, words))
             and bool(words - methods)
         )
 

@@ -75,6 +75,12 @@ class Likeness:
     def is_copy(self, name: str, other: str) -> bool:
         return np.array_equal(self.values(name), self.values(other), equal_nan=True)
 
+    def leads(self, name: str, other: str) -> bool:
+        """Whether each of its first values is the other column's, one row down."""
+        first = self._table.frame.iloc[:50]
+        own, next_up = first[name].to_numpy()[:-1], first[other].to_numpy()[1:]
+        return len(set(own)) > 10 and bool(np.mean(own == next_up) > 0.9)
+
     def same_level(self, actual: str, other: str, spread: float = 1.5) -> bool:
         """Stricter than `same_scale`: where even a useless model of the actual would lie."""
         a, b = self._both(actual, other, actual) or (np.zeros(1), np.ones(1))

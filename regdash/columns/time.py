@@ -19,6 +19,12 @@ def guess_cutoff(table: Table, time: str | None, taken: set[str]) -> str | None:
     return next((name for name in (*dated, *counted) if name != time and name not in taken), None)
 
 
+def seconds_in_unit(name: str) -> int | None:
+    """Of a horizon whose name gives its unit, as horizon_weeks does."""
+    units = {"min": 60, "hour": 3600, "hr": 3600, "day": 86_400, "week": 604_800}
+    return next((size for unit, size in units.items() if unit in name.lower()), None)
+
+
 def counts_ahead(table: Table, name: str) -> bool:
     """A step is a horizon if it starts again, where the time would count on."""
     cells = table.sample[name]

@@ -1,177 +1,167 @@
-"""Run the checks in order, so that each root cause is given once and without its symptoms."""
+"""Run the checks: first for what voids the scores, then for where the error comes from."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 
 import numpy as np
 
-from regdash.findings import over_time, patterns, remarks, scale, values
-from regdash.findings.finding import CHECKS, CheckInput, Finding
-from regdash.stats.sampling import MIN_ROWS
+from regdash.findings import causes, over_time, patterns, remarks, scale, values
+from regdash.findings.finding import ALPHA, CHECKS, CheckInput, Finding
+from regdash.findings.weak_segment import beyond_the_causes
+from regdash.metrics.pairs import Integers
+from regdash.stats import correction_kinds
+from regdash.stats.corrections import Correction, Explanation, Search, explain
+from regdash.stats.sampling import MIN_ROWS, spread_over
 from regdash.stats.weak_segments import WeakSegment
 
-Found = dict[str, Finding]
+VOIDING = ("placeholders", "scale_mismatch", "misaligned", "exact_predictions")
+"""Problems that make the scores, and so every other check, meaningless."""
 _STATUS_ORDER = ("problem", "note", "ok", "not_checked")
-_PATTERNS = ("bias", "slope", "curvature")
+# Shares of the error are known to about a tenth of a percent from this many rows.
+_ROWS_SEARCHED = 50_000
+
+WeakSegments = Callable[[], list[WeakSegment] | None]
 
 
-def diagnose(
-    scored: CheckInput, weak_segments: Callable[[], list[WeakSegment] | None] = lambda: None
-) -> list[Finding]:
-    """A finding for every check, and any remarks, most important first."""
-    found: Found = {}
-    skipped = _run_checks(scored, weak_segments, found)
-    findings = [found.get(name) or Finding(name, "not_checked", skipped) for name in CHECKS]
-    if not any(_is_problem(found, name) for name in ("placeholders", "scale_mismatch")):
-        findings += remarks.remarks(scored)
-    return by_importance(findings)
+def diagnose(scored: CheckInput, weak_segments: WeakSegments) -> list[Finding]:
+    """At least one finding for every check, and any remarks, most important first."""
+    found: list[Finding] = []
+    for check in (values.placeholders, scale.scale_mismatch, values.misaligned, remarks.leak):
+        found += filter(None, [check(scored)])
+        if found[-1].status == "problem":
+            skipped = f"This has to be settled first: {found[-1].summary}."
+            break
+    else:
+        found += remarks.remarks(scored)
+        if not (skipped := _why_no_checks(scored) or ""):
+            found += _sources_of_error(scored, weak_segments)
+            skipped = (
+                over_time.untimed(scored.timeline) or "The other errors are too few or too small."
+            )
+    ran = {finding.id for finding in found}
+    return by_importance(
+        found + [Finding(name, "not_checked", skipped) for name in CHECKS if name not in ran]
+    )
 
 
 def by_importance(findings: list[Finding]) -> list[Finding]:
     return sorted(
-        findings, key=lambda finding: (_STATUS_ORDER.index(finding.status), -finding.share)
+        findings, key=lambda found: (_STATUS_ORDER.index(found.status), -found.importance)
     )
 
 
-def _is_problem(found: Found, name: str) -> bool:
-    return name in found and found[name].status == "problem"
-
-
-def _fold(found: Found, symptom: str, cause: str) -> None:
-    if found[symptom].status in ("problem", "note"):
-        why = (
-            f"The finding “{CHECKS[cause]}” would account for this. Check again once it is mended."
-        )
-        found[symptom] = Finding(symptom, "not_checked", why)
-
-
-def _run_checks(
-    scored: CheckInput, weak_segments: Callable[[], list[WeakSegment] | None], found: Found
-) -> str:
-    """Fill in `found`, and return the reason for any check that was not reached."""
-    for check in (values.placeholders, scale.scale_mismatch):
-        finding = check(scored)
-        found[finding.id] = finding
-        if finding.status == "problem":
-            return f"The finding “{CHECKS[finding.id]}” has to be mended first."
+def _why_no_checks(scored: CheckInput) -> str | None:
     if len(scored.sample) < MIN_ROWS:
-        return f"It takes {MIN_ROWS} rows."
-    if _only_rounding(scored):
+        return f"It needs at least {MIN_ROWS} rows."
+    if not scored.score("rmse") or (scored.score("smape") or 0) < 1e-14 or scored.score("r2") == 1:
         return "There are no errors to examine."
-
-    found["outliers"], apart = values.outliers(scored)
-    offset = float(scored.pairs.residual[apart].sum()) / len(scored.sample)
-    scored = scored.without(apart) if len(apart) else scored
-    if _only_rounding(scored):
-        return "There are no errors apart from the outliers."
-    if why_no_interval := scored.sample.sampling.why_no_interval:
-        return why_no_interval
-    if scored.pairs.actual_range[0] == scored.pairs.actual_range[1]:
-        found["bias"] = patterns.bias(scored)
-        return "The actual values do not vary."
-    for check in (
-        patterns.baseline,
-        patterns.bias,
-        patterns.slope,
-        patterns.curvature,
-        patterns.uneven_spread,
-    ):
-        finding = check(scored)
-        found[finding.id] = finding
-    # Trimming a long tail leaves the rest looking biased the other way.
-    if 0.4 < -offset / (scored.score("bias") or np.inf) < 4:
-        for name in ("baseline", *_PATTERNS):
-            _fold(found, name, "outliers")
-    _fold_patterns(scored, found)
-    segments = weak_segments()
-    found["weak_segment"] = remarks.weak_segment(segments)
-    if segments and not segments[0].larger_values:
-        _fold_into_segment(scored, segments[0], len(apart), found)
-    reason = over_time.untimed(scored) or ""
-    if not reason:
-        _check_over_time(scored, found)
-    if len(apart):
-        _say_that_outliers_are_left_out(found)
-    return reason
+    if scored.pairs.actual_range == (0, 0):
+        return "Every actual value is zero."
+    return scored.sample.sampling.why_no_interval
 
 
-def _say_that_outliers_are_left_out(found: Found) -> None:
-    rest = 1 - found["outliers"].share
-    for name, finding in found.items():
-        if finding.evidence and name not in ("outliers", "weak_segment"):
-            evidence = f"{finding.evidence} The outliers are left out of this."
-            found[name] = replace(finding, evidence=evidence, share=finding.share * rest)
+def _sources_of_error(scored: CheckInput, weak_segments: WeakSegments) -> Iterator[Finding]:
+    outliers, apart = values.outliers(scored)
+    yield outliers
+    rows = np.setdiff1d(spread_over(len(scored.sample), _ROWS_SEARCHED), apart, assume_unique=True)
+    sample, part = scored.sample.take(rows), 1 - outliers.share
+    if sample.sampling.why_no_interval or not sample.pairs.residual.any():
+        return
+    timeline = scored.timeline.take(rows) if scored.timeline else None
+    timeline = None if over_time.untimed(timeline) else timeline
+    varies = sample.pairs.actual_range[0] < sample.pairs.actual_range[1]
+    baseline = (
+        patterns.baseline(sample)
+        if varies
+        else Finding("baseline", "not_checked", "The actual values do not vary.")
+    )
+    if len(apart) and baseline.evidence:
+        baseline = replace(
+            baseline, headline=f"{baseline.headline[:-1]}, both without the outliers."
+        )
+    yield baseline
+
+    # A model with no signal is not fixed by rescaling it.
+    shaped = varies and baseline.status != "problem"
+    level = not (scored.fitted or _outliers_balance_the_rest(scored, apart))
+    features = scored.features(rows)
+
+    def corrections(search: Search) -> Iterator[Correction]:
+        yield from correction_kinds.of_the_prediction(search, level, shaped)
+        yield from correction_kinds.by_columns(search, features)
+        yield from correction_kinds.over_time(search, timeline) if timeline else ()
+
+    explanation = explain(Search.of(sample), corrections, ALPHA)
+    found = [
+        causes.finding_for(cause, sample.pairs, timeline, part) for cause in explanation.causes
+    ]
+    if level and "bias" not in {finding.id for finding in found}:
+        found += filter(None, [causes.wrong_total(explanation.left, scored.pairs)])
+    if timeline and "drift" not in {finding.id for finding in found}:
+        found += filter(None, [over_time.changing_size(explanation.left, timeline)])
+    yield from found
+    untried = _untried(scored, level, shaped, bool(features))
+    for name in dict.fromkeys(causes.ID_OF.values()):
+        if name not in {finding.id for finding in found} and (timeline or name != "drift"):
+            yield (
+                Finding(name, "not_checked", untried[name])
+                if name in untried
+                else causes.nothing_found(name, explanation)
+            )
+    yield patterns.uneven_spread(explanation.left)
+    yield beyond_the_causes(weak_segments(), explanation.left, rows, part)
+    yield from _against_the_past(scored, explanation, rows)
 
 
-def _only_rounding(scored: CheckInput) -> bool:
-    return (
-        not scored.score("rmse") or (scored.score("smape") or 0) < 1e-14 or scored.score("r2") == 1
+def _outliers_balance_the_rest(scored: CheckInput, apart: Integers) -> bool:
+    """Trimming a long tail leaves the other rows looking biased the other way."""
+    residual = scored.pairs.residual
+    theirs = residual[apart].sum()
+    return bool(len(apart) and 0.4 < -theirs / ((residual.sum() - theirs) or np.inf) < 4)
+
+
+def _untried(scored: CheckInput, level: bool, shaped: bool, has_features: bool) -> dict[str, str]:
+    """The checks that make no sense for these rows, and why."""
+    low, high = scored.pairs.predicted_range
+    why_no_level = (
+        "A least-squares fit has none on its own rows."
+        if scored.fitted
+        else "The outliers decide it."
+    )
+    why_no_shape = (
+        "The predictions do not vary."
+        if low == high
+        else "The predictions show no signal to shape."
+    )
+    untried = {} if level else dict.fromkeys(("bias", "slope"), why_no_level)
+    untried |= (
+        {}
+        if shaped and low < high
+        else dict.fromkeys(("slope", "curvature", "clipped"), why_no_shape)
+    )
+    return untried | (
+        {}
+        if has_features
+        else {"missed_signal": "It needs other columns, such as a region or a size."}
     )
 
 
-def _fold_patterns(scored: CheckInput, found: Found) -> None:
-    fit = scored.calibration
-    r2, problems = scored.score("r2"), [name for name in _PATTERNS if _is_problem(found, name)]
-    if found["baseline"].status in ("problem", "note") and r2 is not None:
-        # Is there a useful model underneath, once the patterns are corrected?
-        corrected = 1 - (1 - r2) * (1 - fit.shares.sum())
-        if problems and corrected > patterns.MAX_USELESS_R2 + 8 / len(scored.sample):
-            _fold(found, "baseline", max(problems, key=lambda name: found[name].share))
-        elif problems and (r2 <= 0 or _is_problem(found, "baseline")):
-            if set(problems) != {"bias"} or _is_problem(found, "baseline"):
-                found["baseline"] = replace(found["baseline"], status="problem", share=1)
-                _fold(found, "slope", "baseline")
-            return
-    if {"bias", "slope"} <= set(problems):
-        # Predictions off by a factor are off on average too.
-        offset = fit.coefficients[0] * fit.rmse
-        if abs(offset - (fit.slope - 1) * fit.centre) < 0.35 * abs(offset):
-            found["slope"] = replace(
-                found["slope"], share=found["slope"].share + found["bias"].share
-            )
-            _fold(found, "bias", "slope")
-    if "curvature" in problems:
-        # A missed curve rarely averages out, or lies level.
-        for name in ("bias", "slope"):
-            if found[name].share < found["curvature"].share:
-                _fold(found, name, "curvature")
-
-
-def _fold_into_segment(
-    scored: CheckInput, segment: WeakSegment, outliers: int, found: Found
-) -> None:
-    overall = scored.score("bias") or 0
-    from_segment = segment.bias * segment.rows / (len(scored.sample) + outliers)
-    if abs(overall - from_segment) < 0.35 * abs(overall):
-        _fold(found, "bias", "weak_segment")
-    if outliers > segment.rows / 4 and segment.squared_error_share > 0.9 * found["outliers"].share:
-        _fold(found, "outliers", "weak_segment")
-
-
-def _check_over_time(scored: CheckInput, found: Found) -> None:
-    timeline, fit, pairs = scored.timeline, scored.calibration, scored.pairs
-    assert timeline is not None
-    found["lagging"] = over_time.lagging(scored, timeline)
-    residual = pairs.residual / fit.rmse
-    found["drift"], steady = over_time.drift(scored, timeline, residual)
-    shaped = [name for name in ("slope", "curvature") if _is_problem(found, name)]
-    if shaped:
-        pattern = fit.pattern(pairs.predicted, first=1) / fit.rmse
-        remaining, levelled = over_time.drift(scored, timeline, residual - pattern)
-        # Where predictions trend with time, one fault shows as both; the better fit is the cause.
-        shaped_share = sum(found[name].share for name in shaped)
-        if remaining.status != "problem" and found["drift"].share > 1.1 * shaped_share:
-            for name in shaped:
-                _fold(found, name, "drift")
-        else:
-            steady = levelled
-            if remaining.status != "problem":
-                _fold(found, "drift", shaped[0])
-    drifting_bias = _is_problem(found, "drift") and not np.array_equal(steady, residual)
-    # A bias that drifts away from zero has a mean too, worth up to three times its drift.
-    if drifting_bias and found["bias"].share < 3.5 * found["drift"].share:
-        _fold(found, "bias", "drift")
-    found["autocorrelation"] = over_time.autocorrelation(timeline, steady)
-    if _is_problem(found, "lagging"):
-        for name in ("autocorrelation", "slope"):
-            _fold(found, name, "lagging")
+def _against_the_past(
+    scored: CheckInput, explanation: Explanation, rows: Integers
+) -> Iterator[Finding]:
+    if not (timeline := scored.timeline):
+        return
+    yield (lagging := over_time.lagging(scored))
+    if lagging.status == "problem":
+        yield from (
+            Finding(name, "not_checked", "The forecast mostly repeats the last value.")
+            for name in ("naive", "autocorrelation")
+        )
+        return
+    yield over_time.naive(scored, timeline)
+    if over_time.untimed(timeline):
+        return
+    if len(rows) > 0.9 * len(scored.sample):
+        yield over_time.autocorrelation(timeline.take(rows), explanation.left.residual)
+    else:  # a sample has no consecutive rows
+        yield over_time.autocorrelation(timeline, scored.pairs.residual / explanation.left.rmse)

@@ -1,16 +1,15 @@
 """What a check is given, what it returns, and the thresholds that all checks share."""
 
-from collections.abc import Callable
-from dataclasses import dataclass, field, replace
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
 from typing import Literal
 
 import numpy as np
 
 from regdash.formatting import places
-from regdash.memo import lazy
 from regdash.metrics.functions import score
 from regdash.metrics.pairs import Floats, Integers, Pairs
-from regdash.stats.calibration import Calibration
+from regdash.stats.correction_kinds import Feature
 from regdash.stats.sampling import Sample
 from regdash.stats.timeline import Timeline
 
@@ -20,23 +19,25 @@ Status = Literal["problem", "note", "ok", "not_checked"]
 CHECKS = {
     "placeholders": "Missing-value codes",
     "scale_mismatch": "Different units or scales",
+    "misaligned": "Rows out of step",
     "outliers": "Outliers",
     "baseline": "Skill against the mean",
     "bias": "Bias",
-    "slope": "Timid or extreme predictions",
+    "slope": "Too close to the mean, or too far",
     "curvature": "A missed curve",
+    "clipped": "Capped predictions",
+    "missed_signal": "Errors that another column predicts",
     "uneven_spread": "Uneven spread",
     "weak_segment": "Weak segments",
+    "naive": "Skill against the last known value",
     "lagging": "Repeating the last value",
     "drift": "Drift over time",
     "autocorrelation": "Errors that persist",
 }
 
-# Ten checks can raise a problem by chance, and share a 5% allowance. Skewed errors in small
-# samples make tests overshoot, so each takes somewhat less than its tenth.
+# A dozen checks can raise a problem by chance, and share a 5% allowance. Skewed errors in small
+# samples make tests overshoot, so each takes somewhat less than its twelfth.
 ALPHA = 0.003
-# A pattern matters when it makes up this much of the MSE.
-MIN_SHARE = 0.04
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,48 +50,51 @@ class Finding:
     chart: str | None = None
     summary: str = ""
     """A clause for the verdict."""
+    importance: float = 0
+    """From 0 to 1; orders the findings."""
     share: float = 0
-    """Roughly how much of the MSE is at stake; orders the findings."""
+    """Of the squared error. No two findings claim the same part."""
+    label: str = ""
+    """Names its share in a chart."""
+    column: tuple[str, str | None] | None = None
+    """The column that it is about, and for dates the part of them."""
+    inconclusive: bool = False
+    """The check ran, but these rows are too few for it to tell."""
     rows: Integers = field(default_factory=lambda: np.empty(0, np.intp))
     """The rows at fault, by their number in the source."""
 
 
+def cannot_tell(name: str, why: str = "there are too few independent rows") -> Finding:
+    return Finding(name, "not_checked", f"Cannot tell: {why}.", inconclusive=True)
+
+
 @dataclass(frozen=True, eq=False)
 class CheckInput:
-    """The rows under examination."""
+    """The rows under examination. Each function takes positions among them."""
 
     sample: Sample
-    numbers: Callable[[Integers], Integers] = lambda rows: rows + 1
-    """From positions in the sample to numbers in the source."""
-    row_word: str = "row"
-    timeline: Timeline | None = None
-    fitted: bool = False
+    numbers: Callable[[Integers], Integers]
+    """Where rows stand in the source."""
+    row_word: str
+    rmse_without: Callable[[Integers], float | None]
+    features: Callable[[Integers], Sequence[Feature]]
+    timeline: Timeline | None
+    naive: Callable[[int | None], Floats | None]
+    """The naive forecast, for a season or for none."""
+    fitted: bool
     """The predictions are cross-validated ones from a least-squares fit."""
-    predictors: dict[str, Floats] = field(default_factory=dict)
+    predictors: dict[str, Floats]
     """The fit's numeric predictors."""
 
     @property
     def pairs(self) -> Pairs:
         return self.sample.pairs
 
-    @lazy
-    def calibration(self) -> Calibration:
-        return Calibration(self.sample)
-
     def score(self, key: str) -> float | None:
         return score(self.pairs, key)
 
     def where(self, rows: Integers) -> str:
         return places(self.row_word, self.numbers(rows), most=6)
-
-    def without(self, rows: Integers) -> "CheckInput":
-        kept, numbers = np.delete(np.arange(len(self.sample)), rows), self.numbers
-        return replace(
-            self,
-            sample=self.sample.take(kept),
-            numbers=lambda positions: numbers(kept[positions]),
-            timeline=self.timeline and self.timeline.take(kept),
-        )
 
 
 def direction(residual: float) -> str:

@@ -1,167 +1,201 @@
-"""Faults that show in time order: lagging, drift and autocorrelation."""
+"""Faults that show in time order, other than a drifting bias."""
 
 import numpy as np
 import pandas as pd
 
-from regdash.findings.finding import ALPHA, MIN_SHARE, CheckInput, Finding, direction
-from regdash.formatting import brief, counted, percent
+from regdash.findings.finding import ALPHA, CheckInput, Finding, cannot_tell
+from regdash.formatting import brief, percent
 from regdash.metrics.losses import ABSOLUTE_ERROR
 from regdash.metrics.pairs import Floats, Pairs
+from regdash.stats.correction_kinds import step_time
+from regdash.stats.corrections import Search
 from regdash.stats.drift import PERIODS, Change, strongest_change
 from regdash.stats.sampling import MIN_PERIODS
-from regdash.stats.timeline import Timeline, skill_against, totals_by_code
+from regdash.stats.skill import p_value_against, skill_against
+from regdash.stats.timeline import DAY, Timeline, totals_by_code
 from regdash.table.conditions import label_of
 
 MIN_AUTOCORRELATION = 0.2
 MIN_GROWTH = 1.4
+# A forecast within this of the naive one is level with it.
+MIN_SHORTFALL = 0.05
+_NO_PAST = "It needs one actual value for each time in each series."
 
 
-def untimed(scored: CheckInput) -> str | None:
+def untimed(timeline: Timeline | None) -> str | None:
     """Why the checks over time cannot run, if they cannot."""
-    if scored.timeline is None:
-        return "It takes a time column."
-    periods = totals_by_code(scored.timeline.periods(PERIODS), PERIODS)[0]
-    if np.count_nonzero(periods) < MIN_PERIODS or len(scored.sample) < 20:
-        return f"It takes 20 rows at {MIN_PERIODS} or more times."
+    if timeline is None:
+        return "It needs a time column."
+    periods = totals_by_code(timeline.periods(PERIODS), PERIODS)[0]
+    if np.count_nonzero(periods) < MIN_PERIODS or periods.sum() < 20:
+        return f"It needs 20 rows at {MIN_PERIODS} or more times."
     return None
 
 
-def lagging(scored: CheckInput, timeline: Timeline) -> Finding:
-    pairs = scored.pairs
-    previous = timeline.previous_actual(pairs)
-    if previous is None or (skill := skill_against(pairs, previous, ABSOLUTE_ERROR)) is None:
-        return Finding(
-            "lagging", "not_checked", "It takes one actual value for each time in each series."
+def naive(scored: CheckInput, timeline: Timeline) -> Finding:
+    season, known = None, timeline.cutoffs is not None
+    # Hourly forecasts are mostly made a day ahead, when the last hour is not yet known.
+    if not known and timeline.dated and timeline.step < DAY / 2:
+        season = round(DAY / timeline.step)
+    baseline = scored.naive(season)
+    if baseline is None or (skill := skill_against(scored.pairs, baseline, ABSOLUTE_ERROR)) is None:
+        return Finding("naive", "not_checked", _NO_PAST)
+    rival = (
+        "the value a day earlier"
+        if season
+        else f"the {'last value known at the cutoff' if known else 'previous value'}"
+    )
+    size = percent(abs(skill.value))
+    if (p_value_against(scored.sample, baseline, ABSOLUTE_ERROR) or 0) >= (
+        0.05 if skill.value > 0 else ALPHA
+    ) or skill.rows < 10:
+        return cannot_tell(
+            "naive",
+            f"MAE is {size} {'lower' if skill.value > 0 else 'higher'} than that of {rival}, but "
+            "that could be chance",
         )
+    if skill.value > -MIN_SHORTFALL:
+        return Finding(
+            "naive",
+            "ok",
+            f"MAE is {size} {'lower' if skill.value > 0 else 'higher'} than that of repeating "
+            f"{rival}.",
+        )
+    worse = (
+        f"{size} worse than"
+        if skill.value > -2
+        else f"{brief(1 - skill.value)} times as far off as"
+    )
+    return Finding(
+        "naive",
+        "problem",
+        f"The forecast is {worse} repeating {rival}: MAE "
+        f"{brief((1 - skill.value) * skill.baseline_score)} against {brief(skill.baseline_score)}.",
+        f"Both are scored on the same {skill.rows:,} rows.",
+        "Give the model that value, or predict the change from it."
+        if known
+        else "If that value is known in time, give it to the model. If not, add a cutoff or "
+        "horizon column for a fair comparison.",
+        chart="over_time",
+        summary=f"they are {worse} repeating {rival}",
+        importance=0.95 if known else 0.25,
+    )
+
+
+def lagging(scored: CheckInput) -> Finding:
+    pairs, previous = scored.pairs, scored.naive(None)
+    if previous is None or (skill := skill_against(pairs, previous, ABSOLUTE_ERROR)) is None:
+        return Finding("lagging", "not_checked", _NO_PAST)
+    known = ~np.isnan(previous)
     copying = skill_against(
-        Pairs(previous, pairs.predicted, pairs.weight).take(known := ~np.isnan(previous)),
+        Pairs(previous, pairs.predicted, pairs.weight).take(known),
         pairs.actual[known],
         ABSOLUTE_ERROR,
     )
     if copying is None or copying.value < 0.6 or skill.value > 0.1 or skill.rows < 15:
         return Finding("lagging", "ok", "The forecast does more than repeat the last actual value.")
+    from_last, from_own = (brief((1 - s.value) * skill.baseline_score) for s in (copying, skill))
+    repeats = "only" if copying.value > 0.999 else "mostly"
+    how = (
+        f": it is {from_last} from that on average, but {from_own} from the value it should predict"
+    )
     return Finding(
         "lagging",
         "problem" if skill.value < 0.02 else "note",
-        "The forecast mostly repeats the last actual value: it is "
-        f"{brief((1 - copying.value) * skill.baseline_score)} from that on average, but "
-        f"{brief((1 - skill.value) * skill.baseline_score)} from the value it is meant to predict.",
+        f"The forecast {repeats} repeats the last actual value{how * (repeats == 'mostly')}.",
         f"Simply repeating the last value would miss by {brief(skill.baseline_score)}. "
         "A high R² says little here.",
         "Check that the predictions are not shifted by one step, and try modelling the changes.",
         chart="over_time",
-        summary="they mostly repeat the last actual value",
-        share=0.9,
+        summary=f"they {repeats} repeat the last actual value",
+        importance=0.96,
     )
 
 
-def drift(scored: CheckInput, timeline: Timeline, residual: Floats) -> tuple[Finding, Floats]:
-    """Takes residuals in units of the RMSE, and also returns them less any drifting bias."""
-    rmse, weight = scored.calibration.rmse, scored.pairs.relative_weight
-    periods = timeline.periods(PERIODS)
-    used = np.flatnonzero(totals_by_code(periods, PERIODS)[0])
+def changing_size(left: Search, timeline: Timeline) -> Finding | None:
+    """Errors that grow or shrink over time, by more than the values do."""
+    periods, predicted = timeline.periods(PERIODS), left.sample.pairs.predicted
+    misses = np.abs(left.residual)
 
     def change_in(values: Floats) -> Change:
-        sizes, sums = totals_by_code(periods, PERIODS, values, weight)
-        return strongest_change(sums[used] / sizes[used], sizes[used])
+        sizes, sums = totals_by_code(periods, PERIODS, values, left.weight)
+        return strongest_change(sums[sizes > 0] / sizes[sizes > 0], sizes[sizes > 0])
 
-    def in_step_with_values(growth: Change) -> bool:
-        """Whether errors merely keep their size relative to values that grow or shrink."""
-        predicted = scored.pairs.predicted
-        if predicted.min() <= 0:
-            return False
-        relative = change_in(np.abs(residual) / (predicted / predicted.max()).clip(1e-9))
-        same_way = (relative.late > relative.early) == (growth.late > growth.early)
-        return not (same_way and relative.p_value < 0.05)
-
-    def when(change: Change) -> tuple[str, str]:
-        if change.step_at is None:
-            return "at the start", "by the end"
-        moment = timeline.values[periods == used[change.step_at]].min()
-        return f"before about {time_label(timeline, moment)}", "after"
-
-    def finding(headline: str, summary: str, share: float) -> Finding:
-        return Finding(
-            "drift",
-            "problem",
-            headline,
-            f"The change across {counted(len(used), 'period')} is too large for chance, and "
-            f"accounts for about {percent(share)} of the MSE.",
-            "Find what changed in the data, and retrain on recent rows.",
-            chart="rolling",
-            summary=summary,
-            share=share,
-        )
-
-    shift = change_in(residual)
-    if shift.p_value < ALPHA and shift.variance >= MIN_SHARE:
-        path = np.zeros(PERIODS + 1)  # the last is for rows without a time
-        path[used] = shift.path
-        early, late = (
-            f"{brief(abs(end) * rmse)} {direction(end)}" for end in (shift.early, shift.late)
-        )
-        headline = (
-            f"The bias drifts: predictions run {early} {when(shift)[0]} and {late} "
-            f"{when(shift)[1]}."
-        )
-        return finding(headline, "their bias drifts over time", shift.variance), residual - path[
-            periods
-        ]
-    misses = np.abs(residual)
     growth = change_in(misses)
-    low, high = sorted(
-        (max(growth.early, growth.path.mean() / 10), max(growth.late, growth.path.mean() / 10))
+    early, late = (max(end, growth.path.mean() / 10) for end in (growth.early, growth.late))
+    if growth.p_value >= ALPHA or max(early, late) < MIN_GROWTH * min(early, late):
+        return None
+    # On ranks, which a few large amounts cannot sway, and against the values' own size.
+    relative = misses / (predicted / predicted.max()).clip(1e-9) if predicted.min() > 0 else misses
+    check = change_in(pd.Series(relative).rank(pct=True).to_numpy())
+    if (check.late > check.early) != (late > early) or check.p_value >= 0.05:
+        return None
+    first, then = "at the start", "by the end"
+    if growth.step_at is not None:
+        step = step_time(misses, timeline)
+        first, then = f"before about {time_label(timeline, timeline.times[step])}", "after"
+        sides = (timeline.stamp >= 0) & (timeline.stamp < step), timeline.stamp >= step
+        early, late = (float(np.average(misses[side], weights=left.weight[side])) for side in sides)
+    verb = "grow" if late > early else "shrink"
+    return Finding(
+        "drift",
+        "problem" if late > early else "note",
+        f"Errors {verb} over time: about {brief(early * left.rmse)} {first} and "
+        f"{brief(late * left.rmse)} {then}.",
+        "The size of the values does not account for that.",
+        "Find what changed in the data, and retrain on recent rows."
+        if late > early
+        else "Judge the model on its recent rows.",
+        chart="rolling",
+        summary=f"their errors {verb} over time",
+        importance=0.1,
     )
-    if growth.p_value < ALPHA and high >= MIN_GROWTH * low and not in_step_with_values(growth):
-        ends = (high, low) if growth.early > growth.late else (low, high)
-        verb = "shrink" if growth.early > growth.late else "grow"
-        early, late = (brief(end * rmse) for end in ends)
-        headline = (
-            f"Errors {verb} over time: about {early} {when(growth)[0]} and {late} "
-            f"{when(growth)[1]}."
-        )
-        share = float(1 - low**2 / np.mean(growth.path**2))
-        return finding(headline, f"their errors {verb} over time", max(share, MIN_SHARE)), residual
-    return Finding("drift", "ok", "Bias and error size show no clear change over time."), residual
 
 
 def autocorrelation(timeline: Timeline, residual: Floats) -> Finding:
+    """Errors rightly persist up to the horizon, so it is a fault only where that is known."""
     rows, lag = timeline.nearest_horizon
+    known = timeline.horizon_in_steps
     if rows is not None:
         timeline, residual = timeline.take(rows), residual[rows]
     found = timeline.autocorrelation(residual, range(lag, lag + 1))
     if not found or found[0].pairs < 15:
-        why = (
-            "Forecasts from one cutoff rightly share their errors, and there are few consecutive "
-            "cutoffs."
-        )
-        return Finding(
-            "autocorrelation",
-            "not_checked",
-            why if rows is not None else "There are too few consecutive times.",
-        )
+        what = "times" if rows is None else "cutoffs"
+        return Finding("autocorrelation", "not_checked", f"There are too few consecutive {what}.")
     value, error = found[0].value, found[0].error
     where = "" if rows is None else " at the shortest horizon"
-    before = "the one before" if lag == 1 else f"the one {lag} steps before"
-    if abs(value) < MIN_AUTOCORRELATION or error.p_value(value) >= ALPHA:
+    if abs(value) < MIN_AUTOCORRELATION and error.margin() < 1.5 * MIN_AUTOCORRELATION:
         return Finding(
-            "autocorrelation",
-            "ok",
-            f"Errors do not clearly persist (correlation {value:z.2f}{where}).",
+            "autocorrelation", "ok", f"Errors hardly persist (correlation {value:z.2f}{where})."
         )
-    kind = "persist" if value > 0 else "alternate"
+    if abs(value) < MIN_AUTOCORRELATION or error.p_value(value) >= ALPHA:
+        return cannot_tell(
+            "autocorrelation", f"the correlation of {value:z.2f}{where} rests on few rows"
+        )
+    kind, before = (
+        "persist" if value > 0 else "alternate",
+        "the one before" if lag == 1 else f"the one {lag} steps before",
+    )
     return Finding(
         "autocorrelation",
-        "problem",
+        "problem" if known else "note",
         f"Errors {kind}: each has a correlation of {value:.2f} with {before}{where}.",
-        f"Measured on {found[0].pairs:,} pairs within series, with bias and drift removed. Earlier "
-        f"errors would predict about {percent(value**2)} of the variance of these.",
-        "Add lagged values or recent errors as features, or model the residuals over time.",
+        "That error was known at the cutoff, so the forecast could have used it."
+        if known
+        else "That is to be expected of forecasts made several steps ahead, and of simulations. "
+        "The intervals allow for it.",
+        "Give the model its recent errors."
+        if known
+        else "If recent actual values are known in time, give them to the model.",
         chart="autocorrelation",
         summary=f"their errors {kind} from one step to the next",
-        share=value**2,
+        importance=value**2 / 4,
     )
 
 
 def time_label(timeline: Timeline, moment: float) -> str:
-    return label_of(pd.Timestamp(round(moment), unit="s") if timeline.dated else float(moment))
+    if not timeline.dated:
+        return label_of(float(moment))
+    # The time of a change is not known to the hour when weeks are looked at.
+    precision = "D" if np.ptp(timeline.times) > 14 * DAY else "s"
+    return label_of(pd.Timestamp(round(moment), unit="s").floor(precision))

@@ -1,67 +1,28 @@
-"""Weak segments, and things worth knowing before trusting the numbers."""
+"""Things worth knowing before trusting the numbers."""
 
 from collections.abc import Iterator
 
 import numpy as np
 
-from regdash.findings.finding import CheckInput, Finding, direction
-from regdash.formatting import brief, counted, percent
+from regdash.findings.finding import CheckInput, Finding
+from regdash.formatting import brief, percent
 from regdash.metrics import METRICS
 from regdash.metrics.formulas import Estimate
-from regdash.stats.weak_segments import WeakSegment
+from regdash.stats.sampling import MIN_ROWS
 
-
-def weak_segment(segments: list[WeakSegment] | None) -> Finding:
-    if segments is None:
-        return Finding(
-            "weak_segment",
-            "not_checked",
-            "It takes 100 rows, and columns other than ids to segment by.",
-        )
-    if not segments:
-        return Finding("weak_segment", "ok", "No weak segment was confirmed.")
-    worst = segments[0]
-    evidence = (
-        f"Those {counted(worst.rows)} hold {percent(worst.squared_error_share)} of the "
-        "squared error."
-    )
-    if abs(worst.bias) > worst.score / 2:
-        evidence += f" Their predictions run {brief(abs(worst.bias))} {direction(worst.bias)}."
-    evidence += " The segment was found on half of the rows and confirmed on the other half."
-    return Finding(
-        "weak_segment",
-        "note" if worst.larger_values else "problem",
-        f"Errors are larger where {worst.label}: {worst.loss.label} {brief(worst.score)}, against "
-        f"{brief(worst.score_elsewhere)} elsewhere."
-        + (" The size of the values there accounts for that." if worst.larger_values else ""),
-        evidence,
-        "Compare segments by a relative metric, such as WAPE."
-        if worst.larger_values
-        else "Look at what sets these rows apart, and give the model features or data for it.",
-        chart="weak_segment",
-        summary=f"their errors are larger where {worst.label}",
-        share=0.005 if worst.larger_values else worst.squared_error_share * (1 - worst.ratio**-2),
-    )
+# What is left of the variation when values pass through 32-bit numbers or six digits.
+_COPY = 1e-9
 
 
 def remarks(scored: CheckInput) -> Iterator[Finding]:
-    pairs, r2 = scored.pairs, scored.score("r2")
+    pairs = scored.pairs
     if len(pairs) > 2 and pairs.predicted_range[0] == pairs.predicted_range[1]:
         yield Finding(
             "constant_predictions",
             "note",
             f"Every prediction is the same: {brief(pairs.predicted[0])}.",
             advice="Check the predicted column, and that the model was trained.",
-            share=0.5,
-        )
-    if len(pairs) > 2 and (exact := _exactness(scored, r2)):
-        yield Finding(
-            "exact_predictions",
-            "note",
-            exact,
-            advice="Check that the actual value did not leak into the features, and that these "
-            "are not the training rows.",
-            share=0.5,
+            importance=0.5,
         )
     mape, wape = scored.score("mape"), scored.score("wape")
     if mape is not None and wape is not None and len(pairs) > 2:
@@ -82,8 +43,33 @@ def remarks(scored: CheckInput) -> Iterator[Finding]:
             "mape_unreliable",
             "note",
             f"MAPE ({percent(mape, 3)}) is unreliable here: {cause}.",
-            advice="Use MAE or RMSE." if negative else f"Use WAPE ({percent(wape, 3)}) or MAE.",
+            advice=_instead_of_mape(bool(negative), zeros / len(pairs), wape),
         )
+
+
+def _instead_of_mape(negative: bool, zeros: float, wape: float) -> str:
+    if zeros >= 0.5:
+        return "Use RMSE with total bias. On MAE and WAPE, always predicting zero would win."
+    return "Use MAE or RMSE." if negative else f"Use WAPE ({percent(wape, 3)}) or MAE."
+
+
+def leak(scored: CheckInput) -> Finding | None:
+    """Predictions too good to be true. Only a copy of the actual voids the scores."""
+    r2 = scored.score("r2")
+    if len(scored.sample) <= 2 or not (exact := _exactness(scored, r2)):
+        return None
+    is_copy = (
+        r2 is not None and r2 > 1 - _COPY and len(scored.sample) >= MIN_ROWS and not scored.fitted
+    )
+    return Finding(
+        "exact_predictions",
+        "problem" if is_copy else "note",
+        exact + " That looks like a leak." * is_copy,
+        advice="Check that the actual value did not leak into the features, and that these are not "
+        "the training rows.",
+        summary="the predictions are a copy of the actual values, which looks like a leak",
+        importance=0.5,
+    )
 
 
 def _exactness(scored: CheckInput, r2: float | None) -> str | None:
@@ -118,7 +104,7 @@ def narrow_intervals(promised: float | None, share: Estimate) -> Iterator[Findin
             advice="Check how the bounds were made, and widen them on held-out errors.",
             summary=f"their {percent(promised)} intervals hold only {percent(share.value)} of "
             "the values",
-            share=0.02,
+            importance=0.02,
         )
 
 
@@ -133,5 +119,5 @@ def overfitting(in_sample: dict[str, Estimate], held_out: dict[str, Estimate]) -
             f"{brief(own)} on its own.",
             f"R² is {r2[0]} in-sample and {r2[1]} cross-validated.",
             "Use fewer predictors or more rows, and quote the cross-validated scores.",
-            share=1 - (own / fresh) ** 2,
+            importance=1 - (own / fresh) ** 2,
         )

@@ -1,4 +1,4 @@
-"""Predictions on another scale than the actual values, and the conversion that mends them."""
+"""Predictions on another scale than the actual values, and the conversion that fixes them."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
@@ -7,7 +7,7 @@ from functools import partial
 import numpy as np
 
 from regdash.findings.finding import CheckInput, Finding
-from regdash.formatting import brief
+from regdash.formatting import brief, number
 from regdash.metrics.functions import rmse_of, score
 from regdash.metrics.pairs import Floats, Pairs
 
@@ -18,12 +18,19 @@ class _Conversion:
     """What the predictions are, if this is the conversion that they need."""
     fix: str
     convert: Callable[[Floats], Floats]
-    fitted: bool = False
-    """Its factor comes from the data, so it has to beat a round or named one clearly."""
     shift: bool = False
     """It only adds a constant, so a plain bias always explains the errors as well."""
+    least_r2: float = 0.15
 
 
+_UNITS = {
+    100.0: "percent against fractions", 60.0: "minutes against hours or seconds",
+    3600.0: "seconds against hours", 24.0: "hours against days", 12.0: "months against years",
+    2.20462: "pounds against kilograms", 2.54: "inches against centimetres",
+    25.4: "inches against millimetres", 3.28084: "feet against metres",
+    1.609344: "miles against kilometres", 3.6: "km/h against m/s", 4.184: "joules against calories",
+    27.2114: "electronvolts against hartrees", 2.302585: "natural against base-10 logarithms",
+}  # fmt: skip
 _PLAIN = "are on the plain scale but the actual values are"
 _NAMED = (
     _Conversion("look like natural logarithms", "Apply exp to them", np.exp),
@@ -46,20 +53,20 @@ _NAMED = (
 
 
 def _factors(pairs: Pairs) -> Iterator[_Conversion]:
+    """Only known ones: any poor model is too small or too large by some factor."""
     ratio = np.abs(pairs.actual).mean() / np.abs(pairs.predicted).mean()
     if not 0 < ratio < np.inf:
         return
     size, verb = ("too small", "Multiply") if ratio > 1 else ("too large", "Divide")
-    power = 10.0 ** round(np.log10(ratio))
-    for factor in (power, ratio):
-        times, fitted = max(factor, 1 / factor), factor != power
-        if times >= 2:
-            kind = "percent against fractions" if round(times) == 100 else "another unit"
+    times = max(ratio, 1 / ratio)
+    power = 10.0 ** round(np.log10(times))
+    for factor, kind in ({power: "another unit"} | _UNITS).items():
+        if factor > 1 and abs(np.log(times / factor)) < (0.3 if factor == power else 0.04):
             yield _Conversion(
-                f"are {'about ' if fitted else ''}{brief(times)} times {size}, as with {kind}",
-                f"{verb} them by {brief(times)}",
-                partial(np.multiply, factor),
-                fitted,
+                f"are {brief(factor)} times {size}, as with {kind}",
+                f"{verb} them by {number(factor, 5, trim=True)}",
+                partial(np.multiply, factor if ratio > 1 else 1 / factor),
+                least_r2=0.5,
             )
 
 
@@ -74,7 +81,7 @@ def _scalings(pairs: Pairs) -> Iterator[_Conversion]:
         yield _Conversion("look scaled to 0–1", fix, lambda x: low + (high - low) * x)
 
 
-def _mending(pairs: Pairs) -> Iterator[tuple[_Conversion, float]]:
+def _fixing(pairs: Pairs) -> Iterator[tuple[_Conversion, float]]:
     """The conversions that explain the errors, each with the RMSE that it leaves."""
     before, correlation = rmse_of(pairs), score(pairs, "correlation") or 0
     for conversion in (*_factors(pairs), *_NAMED, *_scalings(pairs)):
@@ -83,9 +90,14 @@ def _mending(pairs: Pairs) -> Iterator[tuple[_Conversion, float]]:
             continue
         r2, linked = (score(converted, key) or 0 for key in ("r2", "correlation"))
         after = rmse_of(converted)
-        # The right conversion leaves nothing that a straight line could still mend.
+        # The right conversion leaves nothing that a straight line could still fix.
         complete = 1 - r2 < 1.4 * (1 - max(linked**2, correlation**2)) + 1e-9 or after < before / 8
-        if r2 > 0.15 and linked * len(pairs) ** 0.5 > 2 and complete and after < 0.8 * before:
+        if (
+            r2 > conversion.least_r2
+            and linked * len(pairs) ** 0.5 > 2
+            and complete
+            and after < 0.8 * before
+        ):
             yield conversion, after
 
 
@@ -98,10 +110,10 @@ def scale_mismatch(scored: CheckInput) -> Finding:
         return fine
     pairs = scored.sample.thinned(20_000).pairs
     with np.errstate(all="ignore"):
-        candidates = list(_mending(pairs))
+        candidates = list(_fixing(pairs))
     if not candidates:
         return fine
-    best, after = min(candidates, key=lambda found: found[1] * (1.3 if found[0].fitted else 1))
+    best, after = min(candidates, key=lambda found: found[1])
     shifted = Pairs(pairs.actual, pairs.predicted + pairs.average(pairs.residual), pairs.weight)
     if not best.shift and rmse_of(shifted) < 1.05 * after:
         return fine  # a plain bias explains it as well
@@ -116,5 +128,5 @@ def scale_mismatch(scored: CheckInput) -> Finding:
         f"{best.fix}, then score them again.",
         chart="predicted_vs_actual",
         summary=f"the predictions {best.what}",
-        share=1,
+        importance=1,
     )

@@ -6,13 +6,15 @@ import numpy as np
 
 from regdash.findings.finding import ALPHA, CheckInput, Finding
 from regdash.formatting import brief, counted, exact, listed, percent
-from regdash.metrics.functions import rmse_of
-from regdash.metrics.pairs import Floats, Integers
+from regdash.metrics.functions import rmse_of, score
+from regdash.metrics.pairs import Floats, Integers, Pairs
 from regdash.stats.tails import costliest, error_shares, standing_apart
 
 _OVERFLOW_CODES = (32767, 32768, 65535, 2**31 - 1, 2**31, 2**32 - 1, 2.0**63)
 _FILL_VALUES = (1e20, 1e30, 1e35, 1e36, 9.96921e36, 1e38, 3.4028235e38, 1e99)
 MIN_OUTLIER_SHARE = 0.06
+# A shift must cut RMSE to this, on values whose neighbours correlate by less than that.
+_MOST_ERROR_LEFT, _SMOOTH = 0.6, 0.3
 
 
 def _looks_like_a_code(value: float) -> bool:
@@ -55,7 +57,11 @@ def placeholders(scored: CheckInput) -> Finding:
     pairs = scored.pairs
     columns = [
         ("actual value", pairs.actual, _codes_in(pairs.actual, pairs.predicted)),
-        ("prediction", pairs.predicted, _codes_in(pairs.predicted, pairs.actual, zero_counts=True)),
+        (
+            "prediction",
+            pairs.predicted,
+            _codes_in(pairs.predicted, pairs.actual, zero_counts=pairs.actual_range[0] > 0),
+        ),
         *((f"value of {name}", x, _codes_in(x, None)) for name, x in scored.predictors.items()),
     ]
     if not (columns := [column for column in columns if column[2]]):
@@ -67,10 +73,10 @@ def placeholders(scored: CheckInput) -> Finding:
     one = len(rows) == 1
     effect = (
         ""
-        if marked.all() or scored.fitted
+        if marked.all()
         else (
             f" Without {'it' if one else 'them'} RMSE is "
-            f"{brief(rmse_of(pairs.take(~marked)))}, not "
+            f"{brief(scored.rmse_without(rows))}, not "
             f"{brief(rmse_of(pairs))}."
         )
     )
@@ -83,7 +89,7 @@ def placeholders(scored: CheckInput) -> Finding:
         "Set these rows aside, or blank the codes in the source.",
         chart="predicted_vs_actual",
         summary=f"{counted(len(rows))} {'holds' if one else 'hold'} the missing-value code {codes}",
-        share=1,
+        importance=1,
         rows=scored.numbers(rows),
     )
 
@@ -97,7 +103,8 @@ def outliers(scored: CheckInput) -> tuple[Finding, Integers]:
     if not apart:
         rows = costliest(pairs, int(np.clip(len(pairs) // 100, 1, 1000)))
         share = float(error_shares(pairs, rows).sum())
-        if share < 0.5:
+        # Where most actuals are zero, the few events always make most of the error.
+        if share < 0.5 or np.count_nonzero(pairs.actual) < len(pairs) / 2:
             return Finding("outliers", "ok", "No error stands apart from the rest."), none
     one = len(rows) == 1
     rest = pairs.take(np.delete(np.arange(len(pairs)), rows))
@@ -108,7 +115,8 @@ def outliers(scored: CheckInput) -> tuple[Finding, Integers]:
     finding = Finding(
         "outliers",
         "problem" if apart else "note",
-        f"{size}; without {'it' if one else 'them'} RMSE is {brief(rmse_of(rest))}, not "
+        f"{size}; without {'it' if one else 'them'} RMSE is {brief(scored.rmse_without(rows))}, "
+        "not "
         f"{brief(rmse_of(pairs))}.",
         f"{'It misses by' if one else 'They miss by at least'} {brief(misses.min())}, against an "
         f"average of {brief(rest.average(np.abs(rest.residual)))} elsewhere ({scored.where(rows)})."
@@ -116,7 +124,41 @@ def outliers(scored: CheckInput) -> tuple[Finding, Integers]:
         "Check these rows for mistakes in the data. If they are real, report MAE beside RMSE.",
         chart="residuals",
         summary=size,
-        share=share,
+        importance=share,
+        share=share if apart else 0,
+        label="Outliers",
         rows=scored.numbers(rows),
     )
     return finding, rows if apart else none
+
+
+def misaligned(scored: CheckInput) -> Finding:
+    """Predictions that belong to a row or two further up or down."""
+    fine = Finding("misaligned", "ok", "The predictions are in step with their rows.")
+    if len(scored.sample) < 20 or scored.fitted:
+        return Finding("misaligned", "not_checked", "It needs 20 rows of given predictions.")
+    pairs = scored.pairs.take(slice(20_000))
+    actual, predicted = pairs.actual, pairs.predicted
+    shifted = {k: Pairs(np.roll(actual, -k)[2:-2], predicted[2:-2]) for k in (-2, -1, 0, 1, 2)}
+    shift = min(shifted, key=lambda k: rmse_of(shifted[k]))
+    before, after = rmse_of(shifted[0]), rmse_of(shifted[shift])
+    # A forecast of a smooth series rightly lies near the value before; that is another check's.
+    smooth = (score(Pairs(actual[1:], actual[:-1]), "correlation") or 0) > _SMOOTH
+    if (
+        after >= _MOST_ERROR_LEFT * before
+        or (shift < 0 and smooth)
+        or (score(shifted[shift], "r2") or 0) < 0.3
+    ):
+        return fine
+    place = f"{counted(abs(shift))} {'below' if shift > 0 else 'above'}"
+    return Finding(
+        "misaligned",
+        "problem",
+        f"Each prediction fits the actual value {place} it: lined up, RMSE would be "
+        f"{brief(after)}, not {brief(before)}.",
+        advice="Check how the predictions were joined to the rows: a header, a dropped row or a "
+        "window can shift them.",
+        chart="predicted_vs_actual",
+        summary=f"each prediction fits the actual value {place} it",
+        importance=1,
+    )

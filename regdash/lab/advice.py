@@ -12,6 +12,7 @@ EXAMPLE = Pairs(
     np.array([3.0, 4, 8, 14]),
     predictors=1,
     previous=np.array([np.nan, 2, 4, 10]),
+    series=np.array([0, 0, 1, 1]),
 )
 # The arithmetic on EXAMPLE, whose errors are -1, 0, 2 and 6.
 _WORKINGS = {
@@ -30,7 +31,9 @@ _WORKINGS = {
     "rmsle_plain": "√((ln(2/3)² + ln(4/4)² + ln(10/8)² + ln(20/14)²) / 4)",
     "explained_variance": "1 − 28.75 / 196",
     "correlation": "121 / √(196 × 74.75)",
-    "mase": "2.25 / ((2 + 6 + 10) / 3)",
+    "mase": "(0 + 2 + 6) / (2 + 6 + 10)",
+    "total_bias": "(3 + 4 + 8 + 14) / (2 + 4 + 10 + 20) − 1",
+    "r2_within": "1 − 41 / ((2 − 3)² + (4 − 3)² + (10 − 15)² + (20 − 15)²)",
     "rss": "1 + 0 + 4 + 36",
     "tss": "49 + 25 + 1 + 121",
 }

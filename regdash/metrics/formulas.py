@@ -99,6 +99,21 @@ def _no_naive_error(pairs: Pairs) -> str | None:
     return None
 
 
+def _no_series(pairs: Pairs) -> str | None:
+    if pairs.series is None:
+        return "Needs several series."
+    flat = pairs.mean(terms.spread_within_series) <= 1e-20 * pairs.mean(terms.actual_spread)
+    return _constant_actuals(pairs) or ("No series varies." if flat else None)
+
+
+def _no_total(pairs: Pairs) -> str | None:
+    return (
+        "Needs actual values of 0 or more."
+        if pairs.actual_range[0] < 0
+        else _all_actuals_zero(pairs)
+    )
+
+
 def _unit_ratio(pairs: Pairs) -> float:
     return pairs.error_unit / pairs.actual_unit
 
@@ -146,10 +161,14 @@ RMSLE_PLAIN = Formula((terms.squared_log_error,), RMSLE.combine, _values_at_or_b
 MEDIAN_AE = Formula((), lambda p: p.ordered_misses.quantiles([0.5])[0])
 MAX_ERROR = Formula((), lambda p: max(abs(p.residual.max()), abs(p.residual.min())))
 MASE = Formula(
-    (terms.absolute_error, terms.naive_error, terms.has_previous),
-    lambda p, error, naive, share: error / (naive / share) * _unit_ratio(p),
+    (terms.error_beside_naive, terms.naive_error),
+    lambda p, error, naive: error / naive * _unit_ratio(p),
     _no_naive_error,
     lambda p: "Scaled on these rows, not on the training data.",
+)
+R2_WITHIN = Formula((terms.squared_error, terms.spread_within_series), _explained, _no_series)
+TOTAL_BIAS = Formula(
+    (terms.error, terms.actual), lambda p, error, size: -error / size * _unit_ratio(p), _no_total
 )
 RSS = Formula(MSE.terms, lambda p, mean: MSE.combine(p, mean) * p.total_weight)
 TSS = Formula(

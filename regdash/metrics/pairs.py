@@ -63,7 +63,9 @@ class Pairs:
     weight: Floats | None = None
     predictors: int | None = None
     previous: Floats | None = None
-    """Each row's previous actual value in its series, NaN where there is none."""
+    """The last actual value of each row's series that was known in time; NaN if there is none."""
+    series: Integers | None = None
+    """A code from 0 for each row's series."""
     _means: dict[Term, float] = field(default_factory=dict, init=False, repr=False)
 
     def __len__(self) -> int:
@@ -71,7 +73,17 @@ class Pairs:
 
     def take(self, rows: Integers | Mask | slice) -> "Pairs":
         weight = None if self.weight is None else self.weight[rows]
-        return Pairs(self.actual[rows], self.predicted[rows], weight, self.predictors)
+        series = None if self.series is None else self.series[rows]
+        return Pairs(self.actual[rows], self.predicted[rows], weight, self.predictors, None, series)
+
+    @lazy
+    def series_means(self) -> Floats:
+        """The mean actual value for each series code."""
+        assert self.series is not None
+        weight = self.relative_weight
+        values = self.actual if weight is None else self.actual * weight
+        sizes = np.bincount(self.series, weight)
+        return np.bincount(self.series, values) / np.where(sizes > 0, sizes, 1)
 
     @lazy
     def residual(self) -> Floats:

@@ -95,5 +95,12 @@ def naive_error(block: Block) -> Floats:
     return np.fmax(np.abs(_step(block)), 0)
 
 
-def has_previous(block: Block) -> Floats:
-    return np.isfinite(_step(block)).astype(np.float64)
+def error_beside_naive(block: Block) -> Floats:
+    """The absolute error on the rows that have a naive forecast, and zero on the others."""
+    return np.where(np.isfinite(_step(block)), absolute_error(block), 0)
+
+
+def spread_within_series(block: Block) -> Floats:
+    assert block.pairs.series is not None
+    levels = block.pairs.series_means[block.pairs.series[block.rows]]
+    return np.square(in_units(block.actual - levels, block.pairs.actual_unit))

@@ -34,14 +34,18 @@ def with_interval(metric: Metric, found: Estimate) -> str:
 
 def remark(key: str, found: Estimate) -> str:
     """What the sign of a value means, where that is not plain."""
-    if key == "r2" and (found.value or 0) < 0:
+    if key in ("r2", "r2_within") and (found.value or 0) < 0:
         return "worse than the mean"
     spans_zero = found.low is not None and found.high is not None and found.low <= 0 <= found.high
     return direction(found.value) if key == "bias" and found.value and not spans_zero else ""
 
 
 def cards(model: ModelAnalysis) -> list[Card]:
-    return [_card(model, METRICS[key]) for key in HEADLINE]
+    keys = list(HEADLINE)
+    if "r2_within" in model.estimates:  # pooled R² mostly rewards knowing the series' levels
+        keys.remove("adjusted_r2" if model.estimates["adjusted_r2"].value is None else "rmsle")
+        keys.insert(keys.index("r2"), "r2_within")
+    return [_card(model, METRICS[key]) for key in keys]
 
 
 def _card(model: ModelAnalysis, metric: Metric) -> Card:

@@ -79,7 +79,13 @@ def _finding(finding: Finding) -> Json:
     said = {
         name: getattr(finding, name) for name in ("id", "status", "headline", "evidence", "advice")
     }
-    return said | {"rows": finding.rows[:MAX_LISTED_ROWS]}
+    column = finding.column and finding.column[0]
+    return said | {
+        "share": finding.share,
+        "column": column,
+        "inconclusive": finding.inconclusive,
+        "rows": finding.rows[:MAX_LISTED_ROWS],
+    }
 
 
 def _weak_segment(segment: WeakSegment) -> Json:

@@ -1,5 +1,7 @@
 """The sentences that go with the cards, tables and charts."""
 
+from collections import Counter
+
 from regdash.analysis import Analysis, ModelAnalysis
 from regdash.findings import CHECKS
 from regdash.formatting import counted, listed, number, percent, places, quoted
@@ -19,7 +21,7 @@ DERIVED_COLUMN = (
 SEGMENT_SEARCH = (
     "Single columns and pairs are searched on half of the rows, and confirmed on the other half."
 )
-_TIME_CHECKS = ("lagging", "drift", "autocorrelation", "narrow_intervals")
+_TIME_CHECKS = ("naive", "lagging", "drift", "autocorrelation", "narrow_intervals")
 
 
 def scope(analysis: Analysis, model: ModelAnalysis) -> str:
@@ -151,9 +153,15 @@ def assumptions(analysis: Analysis) -> list[str]:
 def checked_and_fine(model: ModelAnalysis) -> str:
     fine = [CHECKS[finding.id].lower() for finding in model.findings if finding.status == "ok"]
     said = f"These checks passed: {'; '.join(fine)}." if fine else ""
-    curve = next(finding for finding in model.findings if finding.id == "curvature")
-    if len(fine) <= 3 and curve.status == "not_checked":
-        said += f" The other checks were not run. {curve.headline}"
+    if unclear := [CHECKS[found.id].lower() for found in model.findings if found.inconclusive]:
+        said += f" These could not tell: {'; '.join(unclear)}."
+    elif len(fine) <= 3:
+        skipped = Counter(
+            found.headline for found in model.findings if found.status == "not_checked"
+        )
+        said += "".join(
+            f" The other checks were not run. {why}" for why, _ in skipped.most_common(1)
+        )
     return said.strip()
 
 
@@ -165,9 +173,11 @@ def time_verdict(model: ModelAnalysis) -> tuple[str, str]:
         answer = problems[0].headline
     elif any(finding.status == "ok" for finding in found):
         answer = "No fault was found over time."
+    elif any(finding.inconclusive for finding in found):
+        answer = "There are too few times to tell."
     else:
         answer = "The checks over time could not be run."
-    ran = [finding for finding in found if finding.status != "not_checked"]
+    ran = [finding for finding in found if finding.status != "not_checked" or finding.inconclusive]
     rest = [finding for finding in ran or found if finding not in problems[:1]]
     return answer, " ".join(dict.fromkeys(finding.headline for finding in rest))
 

@@ -54,7 +54,14 @@ def columns(found: list[Column]) -> Rows:
 
 def checks(findings: list[Finding]) -> Rows:
     words = {"problem": "Problem", "note": "Note", "ok": "Fine", "not_checked": "Not checked"}
-    rows = [[CHECKS[found.id], words[found.status], found.headline] for found in findings]
+    rows = [
+        [
+            CHECKS[found.id],
+            "Cannot tell" if found.inconclusive else words[found.status],
+            found.headline,
+        ]
+        for found in findings
+    ]
     return [["Check", "Result", "Detail"], *rows]
 
 
@@ -128,7 +135,7 @@ def leaderboard(analysis: Analysis) -> Rows:
         for rank, (name, scores) in enumerate(board.scores.items(), 1)
     ]
     baseline = [with_interval(METRICS[key], found) for key, found in board.baseline.items()]
-    rows.append(["", "Always predicting the mean", *baseline, "0", "0"])
+    rows.append(["", board.baseline_name, *baseline, "0", "0"])
     return [["Rank", "Model", *(METRICS[key].label for key in keys)], *rows]
 
 
@@ -175,8 +182,8 @@ def weak_segments(model: ModelAnalysis) -> Rows:
 
 def skill(series: TimeSeries, season: int | None) -> Rows:
     season = series.timeline.season if season is None else season
-    lags = {"The previous value": None} | (
-        {f"The value {season} steps earlier": season} if season else {}
+    lags = {"The last known value": None} | (
+        {f"The same point of the last known season ({season} steps)": season} if season else {}
     )
     rows, label = [], series.loss.label
     for name, lag in lags.items():

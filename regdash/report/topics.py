@@ -6,6 +6,7 @@ from functools import partial
 
 from regdash.analysis import Analysis, ModelAnalysis
 from regdash.charts import evidence, groups, over_time, residuals
+from regdash.charts.error_sources import error_sources
 from regdash.charts.figure import Chart
 from regdash.findings import CHECKS
 from regdash.formatting import counted
@@ -105,13 +106,15 @@ def findings(view: View) -> Iterator[Block]:
     shown = [finding for finding in model.findings if finding.status in ("problem", "note")]
     if not any(finding.status == "problem" for finding in shown):
         yield Paragraph(f"No problem was found. {sentences.checked_and_fine(model)}".strip())
+    if model.error_sources[1:]:
+        yield from _figures(view, error_sources, columns=1)
     for finding in shown:
         details = list(filter(None, [finding.evidence, f"What to try: {finding.advice}"]))
         drawing = partial(evidence.chart_for, finding, model) if view.charted else None
         yield FindingBox(finding, details, drawing)
     checks = [finding for finding in model.findings if finding.id in CHECKS]
-    ran = sum(finding.status != "not_checked" for finding in checks)
-    yield TextTable(tables.checks(checks), f"What was checked ({ran} of {len(checks)})")
+    ran = len({finding.id for finding in checks if finding.status != "not_checked"})
+    yield TextTable(tables.checks(checks), f"What was checked ({ran} of {len(CHECKS)})")
 
 
 def coefficients(view: View) -> Iterator[Block]:
@@ -145,14 +148,10 @@ def simple_forecasts(view: View) -> Iterator[Block]:
         return
     yield Paragraph(
         f"MASE is {cards.with_interval(METRICS['mase'], series.mase)}; below 1 beats repeating "
-        f"the previous value. {series.mase.note}"
+        f"the last known value. {series.mase.note}"
     )
-    caption = (
-        "These simple forecasts see actual values from after the cutoff, which the model could not."
-    )
-    yield from _table(
-        tables.skill(series, view.season), caption * (series.timeline.horizon is not None)
-    )
+    known = "at the cutoff" if series.timeline.cutoffs is not None else "one step before"
+    yield from _table(tables.skill(series, view.season), f"They use what was known {known}.")
 
 
 def prediction_intervals(view: View) -> Iterator[Block]:

@@ -13,8 +13,6 @@ from regdash.metrics.pairs import Floats, Integers, Pairs
 from regdash.stats.intervals import estimate
 from regdash.stats.sampling import CONFIDENCE, MIN_ROWS, Sample
 
-_BESIDE_THE_LOSSES = ("r2", "bias")
-
 
 @dataclass(frozen=True, eq=False)
 class ModelSample:
@@ -52,6 +50,14 @@ class Leaderboard:
     """Of always predicting the mean of these rows."""
     unranked: dict[str, int]
     """Models that share too few rows with the rest, and how many they share."""
+    by_series: bool = False
+    """The baseline is each series' own mean."""
+
+    @property
+    def baseline_name(self) -> str:
+        return (
+            "Predicting each series' own mean" if self.by_series else "Always predicting the mean"
+        )
 
 
 def _same_rows(models: list[ModelSample]) -> bool:
@@ -88,14 +94,23 @@ def leaderboard(models: list[ModelSample], losses: Sequence[Loss]) -> Leaderboar
     samples = on_shared_rows(ranked)
     keys = [loss.key for loss in losses]
     scores = {
-        model.name: estimate(sample, [*keys, *_BESIDE_THE_LOSSES])
+        model.name: estimate(
+            sample, [*keys, "r2" if sample.pairs.series is None else "r2_within", "bias"]
+        )
         for model, sample in zip(ranked, samples, strict=True)
     }
     pairs = samples[0].pairs
     mean = np.full(len(pairs), pairs.mean(terms.actual) * pairs.actual_unit)
+    mean = mean if pairs.series is None else pairs.series_means[pairs.series]
     baseline = estimate(Sample(Pairs(pairs.actual, mean, pairs.weight), samples[0].sampling), keys)
     order = sorted(scores, key=lambda name: scores[name][keys[0]].value or 0)
-    return Leaderboard(len(pairs), {name: scores[name] for name in order}, baseline, unranked)
+    return Leaderboard(
+        len(pairs),
+        {name: scores[name] for name in order},
+        baseline,
+        unranked,
+        pairs.series is not None,
+    )
 
 
 def compare_all(models: list[ModelSample], losses: Sequence[Loss]) -> list[PairedTest]:

@@ -6,8 +6,14 @@ import numpy as np
 
 from regdash.metrics.pairs import Floats
 from regdash.stats.sampling import StandardError
+from regdash.stats.timeline import Timeline
 
 PERIODS = 20
+
+
+def period_count(timeline: Timeline) -> int:
+    """A step takes two periods to show, so long series get enough to see their last twentieth."""
+    return 2 * PERIODS if len(timeline.times) >= 8 * PERIODS else PERIODS
 
 
 @dataclass(frozen=True)

@@ -17,6 +17,8 @@ from regdash.table.settings import Settings
 from regdash.table.table import Table
 
 _MOST_GROUPS = 40
+# A normal curve is this much thinner than its middle only beyond 2.3 standard deviations.
+_GAP = 10
 
 
 def descriptive_columns(table: Table, settings: Settings) -> list[str]:
@@ -58,8 +60,11 @@ def derived_columns(
     orders = [np.argsort(source) for source in sources]
     by_prediction = np.argsort(pairs.predicted)
     for name in columns:
-        if names.CLEAR_ERROR.within(name) or (
-            about and about < names.subject(name) and not names.is_feature(name)
+        if (
+            names.CLEAR_ERROR.within(name)
+            or names.VERDICT.within(name)
+            or names.ACTUAL.within(name)
+            or (about and about < names.subject(name) and not names.is_feature(name))
         ):
             derived.add(name)
         elif len(pairs) >= 20:
@@ -67,9 +72,15 @@ def derived_columns(
                 numbers[name] if name in numbers else pd.factorize(frame[name])[0].astype(float)
             )
             follows = _is_monotone if name in numbers else _is_banded
-            if any(follows(values[order]) for order in orders) and not follows(
-                values[by_prediction]
-            ):
+            is_flag = len(np.unique(values)) == 2
+            cuts = (
+                follows(values[order])
+                and not (is_flag and _parts_at_a_gap(values[order], source[order]))
+                for order, source in zip(orders, sources, strict=True)
+            )
+            if any(cuts) and not follows(values[by_prediction]):
+                derived.add(name)
+            if name in numbers and not is_flag and any(_has_its_sign(values, e) for e in errors):
                 derived.add(name)
     return derived - set(settings.fit)
 
@@ -81,10 +92,25 @@ def _is_monotone(values: Floats) -> bool:
     return bool(rises + falls and min(rises, falls) <= 0.05 * max(rises, falls))
 
 
+def _has_its_sign(values: Floats, error: Floats) -> bool:
+    """As the error for each head or square metre has. A real cause leaves some noise."""
+    known = np.isfinite(values) & np.isfinite(error) & (values != 0) & (error != 0)
+    above, over = values[known] > 0, error[known] > 0
+    return min(over.sum(), (~over).sum()) >= 10 and not 0.01 < np.mean(above == over) < 0.99
+
+
 def _is_banded(codes: Floats) -> bool:
     """Whether each label covers one unbroken stretch of the sorted rows."""
     labels = len(np.unique(codes))
     return 1 < labels < len(codes) / 4 and int(np.count_nonzero(np.diff(codes))) <= 2 * (labels - 1)
+
+
+def _parts_at_a_gap(flags: Floats, ordered: Floats) -> bool:
+    """A threshold cuts through the thick of the values. A real cause leaves two heaps."""
+    spans = ordered[6:] - ordered[:-6]
+    place = int(np.clip(np.flatnonzero(np.diff(flags))[0] - 2, 0, len(spans) - 1))
+    with np.errstate(all="ignore"):
+        return bool(spans[place] > _GAP * np.nanmedian(spans) > 0)
 
 
 def _combined_with_actual(actual: Floats, numbers: dict[str, Floats]) -> set[str]:

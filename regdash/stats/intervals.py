@@ -9,9 +9,12 @@ import numpy as np
 from regdash.metrics import METRICS, Metric, terms
 from regdash.metrics.formulas import Estimate, Formula
 from regdash.metrics.functions import evaluate
-from regdash.metrics.pairs import Block, Floats, Pairs, Term
+from regdash.metrics.pairs import Block, Floats, Mask, Pairs, Term
 from regdash.stats.sampling import CONFIDENCE, Covariance, Sample, StandardError
+from regdash.stats.skew import hall_inverse, skewness
 
+# With more, the correction is lost in the digits shown.
+_ROWS_WITHOUT_SKEW = 200_000
 DOMINATED = "No interval: a few rows decide this number."
 # Sums that one row can swamp. Bias is judged by the squared error, which sets its variance.
 _UNBOUNDED = (
@@ -54,7 +57,47 @@ def estimate(
             results[key] = with_note(results[key], DOMINATED)
         else:
             results[key] = _with_interval(METRICS[key], results[key], error, alpha)
+            if formula.terms == (terms.squared_error,) and results[key].low is not None:
+                results[key] = _allowing_for_skew(
+                    formula,
+                    sample,
+                    results[key],
+                    covariance.error(np.array(used) == terms.squared_error),
+                    alpha,
+                )
     return results
+
+
+def _allowing_for_skew(
+    formula: Formula, sample: Sample, found: Estimate, error: StandardError, alpha: float
+) -> Estimate:
+    """Squared errors are skewed, so the upper end is Hall's where that is the further."""
+    pairs = sample.pairs
+    if not sample.sampling.is_plain or len(pairs) > _ROWS_WITHOUT_SKEW or not error.size:
+        return found
+    losses = terms.squared_error(Block(pairs, slice(None)))
+    reach = hall_inverse(-error.margin(alpha) / error.size, skewness(losses), len(pairs))
+    high = float(formula.combine(pairs, pairs.mean(terms.squared_error) - reach * error.size))
+    return replace(found, high=max(found.high or 0, high)) if math.isfinite(high) else found
+
+
+def share_of(hits: Mask, sample: Sample) -> Estimate:
+    """With Wilson's interval, which twenty hits of twenty do not shrink to nothing."""
+    share = sample.pairs.average(hits)
+    if sample.sampling.why_no_interval:
+        return Estimate(share, note=sample.sampling.why_no_interval)
+    error = sample.sampling.covariance(lambda rows: [hits[rows] - share]).error()
+    size = sample.sampling.effective_rows
+    # Related rows count as fewer.
+    size = (
+        min(size, share * (1 - share) / error.size**2)
+        if error.size
+        else min(size, error.degrees + 1)
+    )
+    pull = replace(error, size=1).margin() ** 2 / size
+    reach = math.sqrt(pull * share * (1 - share) + pull**2 / 4)
+    low, high = ((share + pull / 2 + side * reach) / (1 + pull) for side in (-1, 1))
+    return Estimate(share, max(low, 0.0), min(high, 1.0), method=error.method)
 
 
 def with_note(found: Estimate, note: str) -> Estimate:

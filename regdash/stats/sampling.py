@@ -126,6 +126,11 @@ class Sampling:
     def follows_time(self) -> bool:
         return int(self._occupied_periods.sum()) >= MIN_PERIODS
 
+    @property
+    def is_plain(self) -> bool:
+        """Unweighted rows with nothing to tie them."""
+        return self.weight is None and self.cluster is None and not self.follows_time
+
     @lazy
     def effective_rows(self) -> float:
         return self.rows if self._share is None else 1 / float(self._share @ self._share)

@@ -10,6 +10,10 @@ from regdash.metrics.pairs import Floats, Integers, Ordered, Pairs, blocks
 from regdash.stats.cloud import largest
 from regdash.stats.sampling import spread_over
 
+_STEPS_APART = 2.5
+# The largest few of a long tail often make this much of the squared error, and are no fault.
+_LONG_TAIL_SHARE = 0.12
+
 
 def error_shares(pairs: Pairs, rows: Integers) -> Floats:
     """Each row's share of the total squared error."""
@@ -37,12 +41,17 @@ def standing_apart(pairs: Pairs, alpha: float) -> Integers:
     some = spread_over(len(pairs), 20_000)
     order = some[np.argsort(pairs.predicted[some])]
     size = _levelled_size(pairs, order)
-    rows = largest(size, count) if (count := _count_apart(size, alpha)) else some[:0]
+    rows = (
+        largest(size, count) if (count := _count_apart(size, alpha, _LONG_TAIL_SHARE)) else some[:0]
+    )
     if len(rows) and (scale := _local_scale(pairs, size, order)) is not None:
         # Large values have large errors. An outlier is also large for its own size.
         relative = size / scale
         count = _count_apart(relative, 3 * alpha)
         rows = rows[np.isin(rows, largest(relative, count))] if count else rows[:0]
+    if len(rows) and not (pairs.actual[some] % 1).any():
+        # Counts move in steps: a 2 among many 1s is the next value up, however rare.
+        rows = rows[size[rows] > np.delete(size, rows).max() + _STEPS_APART]
     return rows
 
 
@@ -60,7 +69,11 @@ def _levelled_size(pairs: Pairs, order: Integers) -> Floats:
 
     centre, size = np.median(levelled(order)), np.empty(len(pairs))
     for rows in blocks(len(pairs)):
-        np.abs(levelled(rows) - centre, out=size[rows])
+        off = levelled(rows) - centre
+        # The line may go on for a while past most predictions. An outlier is far off either way.
+        beyond = pairs.predicted[rows] - pairs.predicted[rows].clip(*limits)
+        beyond = beyond.clip(-3 * np.ptp(limits), 3 * np.ptp(limits)) * slope
+        np.minimum(np.abs(off), np.abs(off - beyond), out=size[rows])
     return size
 
 
@@ -79,7 +92,7 @@ def _local_scale(pairs: Pairs, size: Floats, order: Integers) -> Floats | None:
     )
 
 
-def _count_apart(size: Floats, alpha: float) -> int:
+def _count_apart(size: Floats, alpha: float, least_share: float = 0) -> int:
     """How many of the largest sizes stand apart from the rest.
 
     Heavy tails are common and are no fault, so the yardstick adapts to them: past a high
@@ -89,11 +102,13 @@ def _count_apart(size: Floats, alpha: float) -> int:
     count, found = len(size), 0
     ordered = np.sort(size)[::-1]
     # Enough rows can show that the bulk falls off as a normal one does, a ratio of 3.3 against
-    # 4.1 for t(5). The yardstick is then far too generous, and less evidence will do.
+    # 4.1 for t(5). The yardstick is then far too generous, and less evidence will do. A heavier
+    # bulk calls for more.
     shoulder, middle = (
         ordered[int(a * count) : int(b * count) + 1].mean() for a, b in ((0.015, 0.08), (0.3, 0.8))
     )
-    alpha *= 30 if count >= 500 and shoulder < 3.62 * middle else 1
+    is_light = shoulder < 3.62 * middle
+    alpha *= 1 if count < 500 else 30 if is_light else 0.2
     for depth in {max(count // 10, min(count // 2, 20)), count // 2}:
         suspects = max(1, depth // (4 if depth < count // 2 or count < 40 else 5))
         # Counts and ratings leave gaps between errors too, so a crowd must stand further off.
@@ -112,6 +127,9 @@ def _count_apart(size: Floats, alpha: float) -> int:
             by_reach = special.gammainc(ranks, depth * (1 + excess[ranks - 1] / total) ** -others)
         chance = np.where(total > 0, np.minimum(by_gap, by_reach), 1)
         found = max(found, int(ranks[chance * ranks < alpha].max(initial=0)))
+    if found and not is_light:
+        squares = np.square(ordered / ordered[0])
+        return found if squares[:found].sum() >= least_share * squares.sum() else 0
     return found
 
 

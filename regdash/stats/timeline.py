@@ -6,8 +6,7 @@ import numpy as np
 import pandas as pd
 
 from regdash.memo import lazy, remembered
-from regdash.metrics.losses import Loss
-from regdash.metrics.pairs import Floats, Integers, Pairs, blocks
+from regdash.metrics.pairs import Floats, Integers, blocks
 from regdash.stats.sampling import StandardError, spread_over
 
 DAY = 86_400
@@ -71,6 +70,8 @@ class Timeline:
     horizon: Floats | None = None
     """How far ahead each row was forecast, in steps if `horizon_in_steps`."""
     horizon_in_steps: bool = False
+    cutoffs: Floats | None = None
+    """The last time whose actual value each row's forecast could have known."""
 
     def take(self, rows: Integers) -> "Timeline":
         return replace(
@@ -78,6 +79,7 @@ class Timeline:
             stamp=self.stamp[rows],
             series=None if self.series is None else self.series[rows],
             horizon=None if self.horizon is None else self.horizon[rows],
+            cutoffs=None if self.cutoffs is None else self.cutoffs[rows],
         )
 
     @lazy
@@ -137,28 +139,41 @@ class Timeline:
             found[missed] = np.where(keys[sought] == keys[missed] - lag, sought, -1)
         return found
 
-    @remembered
-    def previous_actual(self, pairs: Pairs, lag: int | None = None) -> Floats | None:
-        """Each row's actual value `lag` steps back, or with no lag the last one there is.
+    def naive(self, actual: Floats, season: int | None = None) -> Floats | None:
+        """Each row's last known actual value, or the last at its point of the season.
 
         None if a series has several actual values at one time, for then it has no one past.
         """
         cell, keys, stamps = self._cells
-        actual = np.full(len(keys) + 1, np.nan)
-        actual[cell] = pairs.actual
-        actual[-1] = np.nan
-        some = spread_over(len(cell), 20_000)
-        clashing = (actual[cell[some]] != pairs.actual[some]) & (cell[some] >= 0)
-        if not len(keys) or clashing.mean() > 0.01:
+        known = np.flatnonzero(np.isfinite(actual) & (cell >= 0))
+        values = np.full(len(keys) + 1, np.nan)
+        values[cell[known]] = actual[known]
+        some = known[spread_over(len(known), 20_000)]
+        if not len(known) or (values[cell[some]] != actual[some]).mean() > 0.01:
             return None
-        if lag is None:
-            series = keys - self._slots[stamps]
-            before = np.where(
-                np.append(False, series[1:] == series[:-1]), np.arange(len(keys)) - 1, -1
+        # Without cutoffs, all rows of a cell have one answer.
+        own = np.arange(len(keys)) if self.cutoffs is None else cell
+        slot = self._slots[stamps][own]
+        last = slot - 1
+        if self.cutoffs is not None:
+            reached = np.searchsorted(self.times, self.cutoffs + self.step / 100, "right") - 1
+            last = np.minimum(
+                last, np.where(np.isnan(self.cutoffs), -1, np.append(self._slots, -1)[reached])
             )
-        else:
-            before = self._earlier(lag)
-        return actual[np.append(before, -1)][cell]
+        start, filled = keys[own] - slot, np.flatnonzero(np.isfinite(values[:-1]))
+        wanted = slot - season * -((last - slot) // season) if season else last
+        place = filled[np.searchsorted(keys[filled], start + wanted, "right") - 1]
+        fits = (
+            keys[place] == start + wanted
+            if season
+            else (start <= keys[place]) & (keys[place] <= start + wanted)
+        )
+        found = np.where(fits & (wanted >= 0), values[place], np.nan)
+        return (
+            np.append(found, np.nan)[cell]
+            if self.cutoffs is None
+            else np.where(cell >= 0, found, np.nan)
+        )
 
     def autocorrelation(self, residual: Floats, lags: range) -> list[Autocorrelation]:
         """Centred within each series, so that a constant bias does not pass for persistence."""
@@ -201,20 +216,3 @@ class Timeline:
         nearest = float(np.nanmin(self.horizon))
         lag = max(1, int(min(nearest, 1000))) if self.horizon_in_steps else 1
         return np.flatnonzero(self.horizon == nearest), lag
-
-
-@dataclass(frozen=True)
-class Skill:
-    """The share of a simple forecast's score that the model saves, on shared rows."""
-
-    value: float
-    rows: int
-    baseline_score: float
-
-
-def skill_against(pairs: Pairs, baseline: Floats | None, loss: Loss) -> Skill | None:
-    if baseline is None or not len(rows := np.flatnonzero(~np.isnan(baseline))):
-        return None
-    shared = pairs.take(rows)
-    theirs = loss.score(Pairs(shared.actual, baseline[rows], shared.weight))
-    return Skill(1 - loss.score(shared) / theirs, len(rows), theirs) if theirs else None

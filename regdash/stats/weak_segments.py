@@ -1,6 +1,6 @@
 """Search for segments with large errors on one part of the rows, and confirm them on the rest."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from itertools import combinations
 
 import numpy as np
@@ -32,6 +32,7 @@ class WeakSegment:
     squared_error_share: float
     larger_values: bool
     """Its errors are ordinary for predictions of its size."""
+    inside: Mask = field(default_factory=lambda: np.empty(0, bool), repr=False)
 
     @property
     def label(self) -> str:
@@ -187,6 +188,7 @@ def _measured(
         own.average(own.residual),
         squared,
         larger,
+        inside,
     )
 
 
@@ -202,7 +204,8 @@ def _ordinary_for_its_size(predicted: Floats, misses: Floats, inside: Mask) -> b
         expected += beyond * ((typical[-1] - typical[0]) / (centres[-1] - centres[0]))
     growth = np.abs(predicted[inside]).mean() / (np.abs(others).mean() or np.inf)
     proportional = their_misses.mean() * growth if predicted.min() >= 0 else 0
-    return bool(
-        misses[inside].mean()
-        < MIN_RATIO * max(expected.mean(), proportional * (growth > MIN_RATIO))
-    )
+    usual, own = max(expected.mean(), proportional * (growth > 1.15)), misses[inside]
+    # Where size explains a part, what is left over has to be more than chance.
+    chance = np.hypot(*(m.std() / (m.mean() * len(m) ** 0.5 or 1) for m in (own, their_misses)))
+    leeway = np.exp(3 * chance) if usual > 1.15 * their_misses.mean() else 1
+    return bool(own.mean() < max(MIN_RATIO, leeway) * usual)

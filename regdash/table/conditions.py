@@ -2,6 +2,7 @@
 
 import calendar
 import re
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
@@ -14,7 +15,8 @@ from regdash.metrics.pairs import Floats, Integers, Mask
 from regdash.table.table import Table, is_date, is_numeric
 
 DATE_PARTS = ("year", "quarter", "month", "weekday", "hour")
-_PART_LABELS = {
+_CYCLES = {"month": range(1, 13), "weekday": range(7), "hour": range(24)}
+_PART_LABELS: dict[str, Callable[[int], str]] = {
     "quarter": lambda number: f"Q{number}",
     "month": lambda number: calendar.month_name[number],
     "weekday": lambda number: calendar.day_name[number],
@@ -126,6 +128,8 @@ class Condition:
     @property
     def label(self) -> str:
         name = f"{self.part} of {self.column}" if self.part else self.column
+        if self._is_a_stretch:
+            return f"{name} is {self.values[0]} to {self.values[-1]}"
         if self.values:
             choices = ", ".join(map(shortened, self.values[:4])) + "…" * (len(self.values) > 4)
             return f"{name} {'≠' if self.negated else '='} {choices}"
@@ -139,6 +143,18 @@ class Condition:
         below = f"{name} {'≤' if self.includes_high else '<'} {self._edge(self.high)}"
         sign = "<" if self.excludes_low else "≤"
         return below if self.low is None else f"{self._edge(self.low)} {sign} {below}"
+
+    @property
+    def _is_a_stretch(self) -> bool:
+        """Three or more hours, weekdays or months in a row."""
+        every = "|".join(
+            map(_PART_LABELS.get(self.part or "", str), _CYCLES.get(self.part or "", ()))
+        )
+        return (
+            len(self.values) > 2
+            and not self.negated
+            and f"|{'|'.join(self.values)}|" in f"|{every}|"
+        )
 
     def _edge(self, value: float) -> str:
         if self.dates and abs(value) < 9e9:

@@ -105,6 +105,11 @@ ERROR = CLEAR_ERROR | Vocabulary(
     "res diff delta dev deviation loss se bias accuracy variance var diferencia",
     "error difference differenz hata остат",
 )
+# Marks given to a prediction once the actual is known.
+VERDICT = Vocabulary(
+    "correct incorrect hit covered within inside match accurate wrong outlier anomaly"
+    " tolerance adjacent exact best winner beats closer overpredicted underpredicted"
+)
 EDGE = Vocabulary(
     "lo hi lwr upr lower upper lb ub lcl ucl lmci umci lici uici low high min max",
     "下限 上限 下界 上界 하한 상한 grenze inferior superior",
@@ -188,6 +193,7 @@ TIMING = PERIOD | DATE | HORIZON | CUTOFF | Vocabulary("forecast")
 _ROLES = ACTUAL | LIKELY_ACTUAL | MAYBE_ACTUAL | PREDICTED | LIKELY_PREDICTED
 _FILLER = Vocabulary("value values val valor valeur wert ground test of the var 值 値 값")
 _NOT_SUBJECT = _ROLES | _FILLER
+_QUANTILE_WORD = re.compile("(?i)quantil|percentil")
 _QUANTILE = re.compile(
     r"(?i)(?:^|[\W_])(?:[pq]_?(0?\.\d+|\d\d?(?:\.\d+)?)|(0\.\d+|\d\d?(?:\.5)?)%?)$"
 )
@@ -273,7 +279,7 @@ def is_edge(name: str, actual: str = "") -> bool:
 
 
 def is_quantile(name: str) -> bool:
-    return bool(_QUANTILE.search(name) or re.search("(?i)quantil|percentil", name))
+    return bool(_QUANTILE.search(name) or _QUANTILE_WORD.search(name))
 
 
 def is_median(name: str) -> bool:
@@ -281,7 +287,9 @@ def is_median(name: str) -> bool:
     return bool(
         found
         and float(found[1] or found[2]) in (50, 0.5)
-        and (found[1] or found.start() == 0 or PREDICTED.within(name))
+        and (
+            found[1] or found.start() == 0 or PREDICTED.within(name) or _QUANTILE_WORD.search(name)
+        )
     )
 
 

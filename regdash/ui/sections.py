@@ -76,4 +76,4 @@ def _finding(block: FindingBox, scored_rows: int) -> None:
             )
     if chart:
         chart.figure["layout"]["height"] = min(chart.figure["layout"]["height"], 230)
-        elements.chart(chart, f"finding {finding.id}", picture)
+        elements.chart(chart, f"finding {finding.id} {finding.label}", picture)

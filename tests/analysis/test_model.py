@@ -25,9 +25,11 @@ def test_a_model_knows_its_rows():
 
 def test_mase_joins_the_metrics_only_with_a_time_column():
     columns = {"y": [1, 3, 7], "p": [2, 4, 6], "t": [1, 2, 3]}
-    assert list(model_of(columns).metrics) == [key for key in METRICS if key != "mase"]
+    assert list(model_of(columns).metrics) == [
+        key for key in METRICS if key not in ("mase", "r2_within")
+    ]
     metrics = model_of(columns, time="t").metrics
-    assert list(metrics) == list(METRICS)
+    assert list(metrics) == [key for key in METRICS if key != "r2_within"]
     assert metrics["mase"].value == pytest.approx(1 / 3)
     assert "Cross-validated" not in metrics["mase"].note
 
@@ -44,7 +46,7 @@ def test_a_fit_s_own_scores_have_no_interval():
 def test_a_fit_s_cross_validated_scores_have_one():
     model = model_of(COLUMNS, fit="x", time="t")
     found = model.cross_validated
-    assert set(METRICS) - set(found) == {"mase", "adjusted_r2"}
+    assert set(METRICS) - set(found) == {"mase", "r2_within", "adjusted_r2"}
     assert found["rmse"].value == pytest.approx(rmse(COLUMNS["y"] - held_out(COLUMNS)))
     assert found["rmse"].low < found["rmse"].value
     assert model.metrics["mase"].note.endswith("Cross-validated.")

@@ -1,9 +1,10 @@
 import numpy as np
 import pytest
+from scipy import stats
 from statsmodels.tsa.stattools import acf
 
 from regdash.stats.cloud import Axis
-from tests.analysis.inputs import margin, missing_by, model_of, near, noise, scores
+from tests.analysis.inputs import missing_by, model_of, near, noise, scores
 
 
 def whole(columns, **roles):
@@ -91,12 +92,12 @@ def test_coverage_counts_values_on_a_bound_and_skips_rows_without_both():
     assert (point.crossed, point.width) == (0, 0)
 
 
-@pytest.mark.parametrize("hits", [1, 6, 11])
-def test_the_interval_for_coverage_stays_between_none_and_all(hits):
-    inside = np.arange(12) < hits
-    (found,) = covered(np.where(inside, 0, 9), -1, 1)
-    ends = hits / 12 + margin(inside) * np.array([-1, 1])
-    assert [found.share.low, found.share.high] == near(ends.clip(0, 1))
+@pytest.mark.parametrize("hits", [0, 1, 10, 19, 20])
+def test_the_interval_for_coverage_is_wilson_s(hits):
+    (found,) = covered(np.where(np.arange(20) < hits, 0, 9), -1, 1)
+    theirs = stats.binomtest(hits, 20).proportion_ci(method="wilson")
+    assert found.share.low <= theirs.low + 1e-12 and theirs.high - 1e-12 <= found.share.high
+    assert [found.share.low, found.share.high] == pytest.approx(theirs, abs=0.025)
 
 
 def test_bounds_without_values_are_passed_over():

@@ -44,13 +44,15 @@ def test_a_time_column_without_a_finite_value_gives_no_timeline(cutoff):
     [
         ("t", "made", [1, 2, 3], True),
         ("day", "issued", [1, 2, 3], True),
-        ("t", "horizon", [7, 8, 9], False),
-        ("day", "made", [5, 4, 6], False),
+        ("t", "horizon", [7, 8, 9], True),
+        ("day", "made", [5, 4, 6], True),
+        ("day", "horizon_hours", [24, 48, 72], False),
         ("t", "issued", [19_722 * DAY] * 3, False),
     ],
 )
 def test_a_cutoff_gives_the_horizon(time, cutoff, horizon, in_steps):
     columns = {"t": [10, 15, 20], "made": [5, 4, 6], "horizon": [7, 8, 9], "day": days(3)}
+    columns["horizon_hours"] = [24, 48, 72]
     columns["issued"] = [pd.Timestamp("2023-12-31")] * 3
     timeline = rows_of(missing_by([1] * 3, **columns), time=time, cutoff=cutoff).timeline
     assert (list(timeline.horizon), timeline.horizon_in_steps) == (horizon, in_steps)

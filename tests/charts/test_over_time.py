@@ -115,10 +115,12 @@ def test_too_little_to_draw(panel):
     assert over_time.by_horizon(one_horizon) is None
 
 
-@pytest.mark.parametrize(("cutoff", "title"), [("made", "Steps ahead"), ("horizon", "horizon")])
+@pytest.mark.parametrize(
+    ("cutoff", "title"), [("made", "Steps ahead"), ("lead_hours", "lead_hours")]
+)
 def test_error_by_horizon(cutoff, title):
     errors, ahead = noise(20) * ([1, 3] * 10), np.array([1, 4] * 10)
-    made = {"made": days(20) - pd.to_timedelta(ahead, unit="D"), "horizon": ahead}
+    made = {"made": days(20) - pd.to_timedelta(ahead, unit="D"), "lead_hours": ahead}
     model = model_of(missing_by(errors, day=days(20), **made), time="day", cutoff=cutoff)
     chart, errors = over_time.by_horizon(model), errors.reshape(10, 2).T
     (dots,) = traces(chart)

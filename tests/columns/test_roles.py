@@ -271,3 +271,39 @@ def test_two_columns_can_name_a_series():
         item=np.repeat([*"xxyy"], 30),
     )
     assert list(regdash.analyze(frame).models[0].over_time.series).count("a / y") == 1
+
+
+def roles_of(frame):
+    return {
+        column["name"]: column["role"] for column in regdash.analyze(frame).to_dict()["columns"]
+    }
+
+
+def test_a_model_may_have_baseline_in_its_name():
+    assert (
+        roles_of(table("=observed,~RF_basic,~XGB_baseline_desc"))["XGB_baseline_desc"]
+        == "predicted"
+    )
+
+
+def test_quantiles_that_cross_are_still_quantiles():
+    roles = roles_of(table("~Quantile_0.1,~Quantile_0.5,~Quantile_0.9,=True Values"))
+    assert list(roles.values()) == ["quantile", "predicted", "quantile", "actual"]
+
+
+def test_a_numbered_feature_below_the_prediction_is_no_quantile():
+    frame = table("=actual,~predicted,?size_1")
+    assert roles_of(frame.assign(size_1=frame.size_1 / 50))["size_1"] == "feature"
+
+
+def test_the_next_actual_could_be_the_target():
+    frame = table("=cpi,~cpi_estimated")
+    assert (
+        "could also be “later”"
+        in regdash.analyze(frame.assign(later=frame.cpi.shift(-1))).doubts[0]
+    )
+
+
+def test_a_variance_named_after_the_actual_could_be_a_model():
+    frame = table("=cpi,~cpi_estimated,?var_cpi")
+    assert "“var_cpi”" in regdash.analyze(frame.assign(var_cpi=frame.var_cpi * 9)).cautions[0]

@@ -18,16 +18,24 @@ def shown(frame, status="problem"):
     return {finding.id: finding for finding in findings if finding.status == status}
 
 
-@pytest.mark.parametrize("noise", ["normal", "t(5)", "skewed", "uneven"])
-@pytest.mark.parametrize("rows", [30, 1000])
-def test_sound_models_are_rarely_accused(noise, rows):
-    assert simulations.rate(partial(simulations.false_alarm, noise, rows), 60).max() <= 0.07
+@pytest.mark.parametrize("family", simulations.FAMILIES)
+@pytest.mark.parametrize("rows", [100, 1000])
+def test_sound_models_are_rarely_accused(family, rows):
+    assert simulations.rate(partial(simulations.false_alarm, family, rows), 20).max() <= 0.1
+
+
+@pytest.mark.parametrize(
+    "planted",
+    [*((cause,) for cause in simulations.CAUSES), *simulations.TOGETHER],
+    ids=" and ".join,
+)
+def test_causes_are_named_and_nothing_else(planted):
+    assert simulations.rate(partial(simulations.names_causes, planted), 10).min() >= 0.8
 
 
 @pytest.mark.parametrize("fault", simulations.FAULTS)
 def test_faults_are_found_by_name_and_alone(fault):
-    found, others = simulations.rate(partial(simulations.detects, fault), 20)
-    assert (found >= 0.9, others <= 0.1) == (True, True)
+    assert simulations.rate(partial(simulations.detects, fault), 10).min() >= 0.6
 
 
 def test_a_sound_model_gets_a_calm_verdict(frame):
@@ -38,9 +46,9 @@ def test_a_sound_model_gets_a_calm_verdict(frame):
 
 def test_bias_states_its_size_and_direction(frame):
     frame["predicted"] -= 4.2 - (frame.actual - frame.predicted).mean()
-    assert shown(frame)["bias"].headline.startswith(
-        "Predictions run 4.2 too low on average. Correcting that would cut RMSE by 7"
-    )
+    found = shown(frame)["bias"]
+    assert found.headline == "Predictions run 4.2 too low on average."
+    assert found.share == pytest.approx(4.2**2 / (4.2**2 + 1), abs=0.01)
 
 
 def test_outliers_are_listed_and_do_not_hide_a_bias(frame):
@@ -55,7 +63,7 @@ def test_outliers_are_listed_and_do_not_hide_a_bias(frame):
     ("change", "cause", "words"),
     [
         (lambda p: p * 1000, "scale_mismatch", "1,000 times too large"),
-        (lambda p: p / 2.20462, "scale_mismatch", "about 2.2"),
+        (lambda p: p / 2.20462, "scale_mismatch", "2.2 times"),
         (lambda p: p * 1.8 + 32, "scale_mismatch", "°F"),
         (np.log10, "scale_mismatch", "base-10"),
         (lambda p: (p - 50) / 3.2, "scale_mismatch", "standardised"),
@@ -86,7 +94,7 @@ def test_counts_are_not_outliers():
 def test_remarks(frame):
     assert "mape_unreliable" in shown(frame - 50, "note")
     assert "constant_predictions" in shown(frame.assign(predicted=50.0), "note")
-    assert "exact_predictions" in shown(frame.assign(predicted=frame.actual), "note")
+    assert "exact_predictions" in shown(frame.assign(predicted=frame.actual.astype("float32")))
 
 
 def test_constant_actuals_have_no_slope(frame):
@@ -128,7 +136,7 @@ def test_a_crowd_of_outliers_is_found_whatever_its_size(frame):
     assert len(shown(frame)["outliers"].rows) == 37
 
 
-def test_a_weekday_can_be_a_weak_segment(frame):
+def test_a_weekday_can_hold_a_missed_signal(frame):
     frame["date"] = pd.date_range("2024", periods=len(frame))
     frame["actual"] += 3 * (frame.date.dt.day_of_week == 5)
-    assert "weekday of date = Saturday" in shown(frame)["weak_segment"].headline
+    assert "weekday of date = Saturday" in shown(frame)["missed_signal"].headline

@@ -8,14 +8,14 @@ def keys_with(field, value):
 
 
 def test_fields_that_decide_how_a_metric_is_shown_ranked_and_bounded():
-    best_at_one = {"r2", "adjusted_r2", "explained_variance", "correlation"}
+    best_at_one = {"r2", "r2_within", "adjusted_r2", "explained_variance", "correlation"}
     assert keys_with("ideal", 1) == best_at_one
     assert keys_with("ideal", 0) == set(METRICS) - best_at_one - {"tss"}
     assert keys_with("has_interval", False) == {"max_error", "rss", "tss"}
-    assert keys_with("unit", "percent") == {"mape", "wape", "smape"}
+    assert keys_with("unit", "percent") == {"mape", "wape", "smape", "total_bias"}
     assert keys_with("range", "(-∞, 1]") == best_at_one - {"correlation"}
     assert keys_with("range", "[-1, 1]") == {"correlation"}
-    assert keys_with("range", "(-∞, ∞)") == {"bias"}
+    assert keys_with("range", "(-∞, ∞)") == {"bias", "total_bias"}
 
 
 @pytest.mark.parametrize(

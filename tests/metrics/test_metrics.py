@@ -15,10 +15,10 @@ SCALING = {
     **dict.fromkeys(["rmse", "mae", "bias", "median_ae", "max_error"], 1),
     **dict.fromkeys(["mse", "rss", "tss"], 2),
     **dict.fromkeys(["r2", "adjusted_r2", "mape", "wape", "smape", "rmsle_plain"], 0),
-    **dict.fromkeys(["explained_variance", "correlation"], 0),
+    **dict.fromkeys(["explained_variance", "correlation", "total_bias"], 0),
 }
 SCALE_DEPENDENT = {"rmsle"}
-NEEDS_TIME = {"mase"}
+NEEDS_TIME = {"mase", "r2_within"}
 
 
 def score(key, actual, predicted, weight=None, predictors=2):

@@ -69,7 +69,7 @@ def test_mase_says_how_it_is_scaled():
         pairs = Pairs(np.array([1.0, 2]), np.array([2.0, 4]), previous=np.array(previous))
         return evaluate(pairs, ["mase"])["mase"]
 
-    assert mase(np.nan, 4) == Estimate(0.75, note="Scaled on these rows, not on the training data.")
+    assert mase(np.nan, 4) == Estimate(1.0, note="Scaled on these rows, not on the training data.")
     assert mase(np.nan, 2) == Estimate(None, note="No actual value differs from the one before it.")
 
 

@@ -44,7 +44,7 @@ def test_scaling_the_data_scales_each_metric_by_its_unit(rows, exponent):
 @given(rows, st.integers(-(10**6), 10**6))
 def test_a_shift_moves_only_the_relative_metrics(rows, shift):
     actual, predicted, weight = columns(rows)
-    relative = ["mape", "wape", "smape", "rmsle", "rmsle_plain"]
+    relative = ["mape", "wape", "smape", "rmsle", "rmsle_plain", "total_bias"]
     shifted = measured(actual + shift, predicted + shift, weight, but=relative)
     assert shifted == close_to(measured(actual, predicted, weight, but=relative))
 

@@ -50,7 +50,9 @@ REFERENCES = {
 BY_KEY = {key: values for key, *values in REFERENCES.values()} | {
     "rss": [79, 227],
     "tss": [50, 96],
-    "mase": [3 / (9 / 4), 3.9 / (20 / 9)],  # the actual moves by 2, 1, 3 and 3
+    "total_bias": [27 / 30 - 1, 63 / 70 - 1],
+    "mase": [14 / 9, 38 / 20],  # after the first row, the actual moves by 2, 1, 3 and 3
+    "r2_within": [1 - 79 / 20, 1 - 227 / 56],  # the first two rows are one series
 }
 both_ways = pytest.mark.parametrize("weight", [None, WEIGHT], ids=["plain", "weighted"])
 
@@ -86,7 +88,11 @@ def test_references_agree_with_scikit_learn(name, weight):
 
 @both_ways
 def test_scores(weight):
-    expected = {key: values[bool(weight)] for key, values in BY_KEY.items() if key != "mase"}
+    expected = {
+        key: values[bool(weight)]
+        for key, values in BY_KEY.items()
+        if key not in ("mase", "r2_within")
+    }
     found = scores(ACTUAL, PREDICTED, weight, metrics=iter(expected), predictors=1)
     assert found == pytest.approx(expected, rel=1e-12)
     assert list(scores(ACTUAL, PREDICTED, weight)) == ["rmse", "mae", "mse", "r2", "mape"]
@@ -107,7 +113,14 @@ def test_regression_report(weight):
 def test_every_metric_follows_its_unit_at_any_scale(factor, weight):
     actual, predicted = np.array([ACTUAL, PREDICTED], float) * factor
     previous = np.append(np.nan, actual[:-1])
-    pairs = Pairs(actual, predicted, weight and np.array(weight, float), 1, previous)
+    pairs = Pairs(
+        actual,
+        predicted,
+        weight and np.array(weight, float),
+        1,
+        previous,
+        np.array([0, 0, 1, 1, 1]),
+    )
     for key, found in evaluate(pairs, set(METRICS) - {"rmsle"}).items():
         power = {"data units": 1, "squared data units": 2}.get(METRICS[key].unit, 0)
         assert found.value / factor**power == pytest.approx(BY_KEY[key][bool(weight)]), key

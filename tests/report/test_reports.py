@@ -43,7 +43,7 @@ def test_awkward_input_gives_clean_reports(name, fit):
 def test_json_has_the_documented_shape():
     result = regdash.analyze(AWKWARD["tiny"]).to_dict()
     model = result["models"][0]
-    assert set(model["metrics"]) == set(METRICS)
+    assert set(model["metrics"]) == set(METRICS) - {"r2_within"}
     assert {"value", "low", "high", "note"} <= set(model["metrics"]["rmse"])
     assert {"id", "status", "headline"} <= set(model["findings"][0])
     assert result["comparisons"][0]["winner"] == "pred a"
@@ -81,7 +81,7 @@ def test_the_report_holds_only_what_it_shows_and_escapes_it():
     assert "<img src=x" not in page
     assert "<b>x</b>" not in page
     assert page.count("</script>") == 2
-    assert "&lt;b&gt;x&lt;/b&gt; %{y}" in page
+    assert "&lt;b&gt;x&lt;/b&gt; %{x}" in page
     assert page._repr_html_().startswith("<iframe")
 
 

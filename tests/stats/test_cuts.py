@@ -5,6 +5,7 @@ import pandas as pd
 import pytest
 
 from regdash.stats.segments import cut
+from regdash.table.conditions import Condition
 from tests.stats.tables import table_of
 
 
@@ -91,3 +92,16 @@ def test_parts_of_dates():
     found = cut_of(pd.to_datetime(["2024-03-08", None, "2024-03-04"]), part="weekday")
     assert (labels(found), found.ordered) == (["Monday", "Friday", "missing"], True)
     assert (found.codes.tolist(), found.conditions[0].part) == ([1, 2, 0], "weekday")
+
+
+@pytest.mark.parametrize(
+    ("part", "values", "label"),
+    [
+        ("hour", "6 7 8 9 10", "hour of t is 6 to 10"),
+        ("weekday", "Monday Tuesday Wednesday", "weekday of t is Monday to Wednesday"),
+        ("hour", "1 2 4", "hour of t = 1, 2, 4"),
+        (None, "6 7 8", "t = 6, 7, 8"),
+    ],
+)
+def test_parts_of_dates_in_a_row_read_as_a_stretch(part, values, label):
+    assert Condition("t", tuple(values.split()), part=part).label == label

@@ -75,8 +75,20 @@ def test_a_fit_has_its_own_residual_and_keeps_its_predictors():
 def test_names_give_a_column_away():
     names = ["abs_error", "price_band", "price_lag", "actual_price", "band"]
     frame = houses(10).assign(**dict.fromkeys(names, 1))
-    assert derived(frame) == {"abs_error", "price_band"}
-    assert derived(frame.rename(columns={"price": "y", "band": "y_band"}), "y") == {"abs_error"}
+    assert derived(frame) == {"abs_error", "price_band", "actual_price"}
+    assert derived(frame.rename(columns={"price": "y", "band": "y_band"}), "y") == {
+        "abs_error",
+        "actual_price",
+    }
+
+
+def test_an_error_for_each_head_is_derived_and_a_noisy_cause_is_not():
+    frame, rng = houses(), np.random.default_rng(0)
+    error = frame.price - frame.pred
+    frame = frame.assign(
+        a=error / rng.lognormal(0, 2, len(frame)), b=error + rng.normal(0, error.std(), len(frame))
+    )
+    assert derived(frame) == {"a"}
 
 
 @pytest.mark.parametrize(("rows", "expected"), [(19, set()), (20, {"a", "b"})])

@@ -2,7 +2,7 @@ from functools import partial
 
 import numpy as np
 import pytest
-from scipy import stats
+from scipy import optimize, stats
 
 import regdash
 from benchmarks import simulations
@@ -39,7 +39,12 @@ def test_bias_has_the_textbook_t_interval(frame):
 
 
 @pytest.mark.parametrize(
-    "key", [key for key, metric in METRICS.items() if metric.has_interval and key != "mase"]
+    "key",
+    [
+        key
+        for key, metric in METRICS.items()
+        if metric.has_interval and key not in ("mase", "r2_within")
+    ],
 )
 def test_weighted_intervals_are_as_wide_as_a_bootstrap(key, frame):
     rng = np.random.default_rng(1)
@@ -102,6 +107,9 @@ def delta_method(key, y, p, weight):
     e, dy, dp = y - p, y - mean(y), p - mean(p)
     if key == "bias":
         return mean(e), e - mean(e), lambda x: x
+    if key == "total_bias":
+        ratio = mean(p) / mean(y)
+        return ratio - 1, (p - ratio * y) / mean(y), lambda x: x
     if key == "correlation":
         u, v = dy / mean(dy**2) ** 0.5, dp / mean(dp**2) ** 0.5
         r = mean(u * v)
@@ -126,6 +134,18 @@ def delta_method(key, y, p, weight):
     return *log_ratio(*ratios[key]), np.exp
 
 
+def hall_upper_end(values):
+    n, g = len(values), stats.skew(values)
+
+    def excess(mean):
+        t = (values.mean() - mean) / values.std(ddof=1)
+        return n**0.5 * (t + g * t**2 / 3 + g**2 * t**3 / 27 + g / (6 * n)) + stats.t.isf(
+            0.025, n - 1
+        )
+
+    return optimize.brentq(excess, values.mean(), 100 * values.mean())
+
+
 @pytest.mark.parametrize("kind", ["independent", "weighted", "clustered", "time"])
 def test_interval_ends_follow_the_delta_method(kind):
     rng, order = np.random.default_rng(0), np.arange(60)
@@ -134,7 +154,11 @@ def test_interval_ends_follow_the_delta_method(kind):
     weight = None if kind == "independent" else rng.uniform(1, 3, 60)
     ties = {"clustered": {"cluster": order // 7}, "time": {"period": order}}.get(kind, {})
     sample = Sample(Pairs(actual, predicted, weight, 2), Sampling(60, weight, **ties))
-    keys = {key for key in METRICS if METRICS[key].has_interval} - {"mase", "median_ae"}
+    keys = {key for key in METRICS if METRICS[key].has_interval} - {
+        "mase",
+        "r2_within",
+        "median_ae",
+    }
     for key, found in estimate(sample, keys).items():
         centre, influence, back = delta_method(key, actual, predicted, weight)
         variance, degrees = floor = textbook.between_rows(influence, weight)
@@ -143,7 +167,12 @@ def test_interval_ends_follow_the_delta_method(kind):
         elif kind == "time":
             variance, degrees = textbook.over_time(influence, order, 6, weight)
         ends = stats.t.interval(0.95, degrees, centre, max(variance.item(), floor[0].item()) ** 0.5)
-        assert [found.low, found.high] == pytest.approx(sorted(back(np.array(ends)))), key
+        low, high = sorted(back(np.array(ends)))
+        if kind == "independent" and key in ("mse", "rmse"):
+            high = max(
+                high, hall_upper_end((actual - predicted) ** 2) ** (1 if key == "mse" else 0.5)
+            )
+        assert [found.low, found.high] == pytest.approx([low, high]), key
         assert found.method.startswith({"clustered": "9", "time": "rows in"}.get(kind, "indep"))
 
 

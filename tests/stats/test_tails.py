@@ -72,7 +72,7 @@ def chance(sizes, depth, count):
         (499, 99, [7], [49, 249], 1),
         (500, 99, [7], [50, 250], 30),  # enough rows to show a normal bulk
         (500, 12, [12], [50, 250], 30),
-        (500, 8, [12], [50, 250], 1),
+        (500, 8, [12], [50, 250], 0.2),
     ],
 )
 def test_the_evidence_that_errors_stand_apart(rows, shape, wild, depths, leniency):
@@ -124,7 +124,8 @@ def test_sizes_are_distances_from_the_line_through_the_outer_thirds():
     errors = predicted**2  # the outer thirds have their medians at 25 and 127
     levelled = errors - (127**2 - 25**2) / (127 - 25) * predicted.clip(3, 149)
     found = tails._levelled_size(pairs_of(errors, predicted), np.arange(153))
-    assert found == pytest.approx(abs(levelled - np.median(levelled)))
+    assert found[3:150] == pytest.approx(abs(levelled - np.median(levelled))[3:150])
+    assert found[152] == pytest.approx(levelled[152] - np.median(levelled) - 3 * (127 + 25))
 
 
 def test_the_usual_error_never_falls_and_grows_in_proportion_past_the_last_level():

@@ -21,9 +21,8 @@ def panel(rng, series=3, days=200):
 
 def test_mase_is_scaled_within_each_series_whatever_the_row_order():
     frame = panel(np.random.default_rng(0)).drop(range(50, 60))
-    expected = (frame.actual - frame.predicted).abs().mean() / frame.groupby(
-        "store"
-    ).actual.diff().abs().mean()
+    moves = frame.groupby("store").actual.diff().abs().dropna()
+    expected = (frame.actual - frame.predicted).abs()[moves.index].sum() / moves.sum()
     assert whole(frame.sample(frac=1, random_state=0)).mase.value == pytest.approx(expected)
 
 

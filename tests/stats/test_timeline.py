@@ -2,7 +2,6 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from regdash.metrics.pairs import Pairs
 from regdash.stats.timeline import Timeline, ranks, totals_by_code
 
 NAN = np.nan
@@ -14,8 +13,7 @@ def timeline(times, series=None, dated=False, **options):
 
 
 def previous(line, actual, lag=None):
-    actual = np.array(actual, float)
-    return line.previous_actual(Pairs(actual, actual), lag)
+    return line.naive(np.array(actual, float), lag)
 
 
 def same(found, expected):
@@ -102,6 +100,13 @@ def test_a_grid_takes_three_even_steps_in_five(gaps, on_a_grid):
     times = np.cumsum([0, *gaps])
     found = previous(timeline(times), times, 1)
     assert (found[1], np.isnan(found[-1])) == (0, on_a_grid)
+
+
+def test_nothing_after_the_cutoff_is_known():
+    line = timeline(range(8), cutoffs=np.array([-1, 0, 1, 2, 3, 3, 3, 3.0]))
+    actual = np.arange(8) * 10
+    same(previous(line, actual), [NAN, 0, 10, 20, 30, 30, 30, 30])
+    same(previous(line, actual, 2), [NAN, NAN, 0, 10, 20, 30, 20, 30])
 
 
 def test_each_series_has_its_own_past():

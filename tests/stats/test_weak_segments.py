@@ -235,20 +235,26 @@ def test_confirmation_takes_ten_rows_on_each_side_and_an_interval(rows, enough):
         ([-35, -20, -10], [2, 9, 7], 5, 10),
         ([-30, -20, -10], [4, 1, 2], 5, 2),  # but not where they shrink
         ([-20, -10], [1, 2], 5, 2),  # nor from only two levels
-        ([10, 20, 30], [2, 2, 2], 25.9, 2),  # in proportion, from 1.3 times the size
-        ([10, 20, 30], [2, 2, 2], 26, 2),
-        ([10, 20, 30], [2, 2, 2], 26.1, 2.61),
+        ([10, 20, 30], [2, 2, 2], 22.9, 2),  # in proportion, from 1.15 times the size
+        ([10, 20, 30], [2, 2, 2], 23.1, 2.31),
         ([0, 20, 40], [2, 2, 2], 50, 5),
         ([-0.5, 20, 40], [0.5, 0.5, 0.5], 50, 0.5),  # unless there are negative predictions
         ([0], [2], 50, 2),  # or the others are all zero
     ],
 )
 def test_the_miss_that_is_ordinary_for_a_prediction_s_size(levels, misses, predicted, expected):
-    values = np.append(np.repeat(levels, 30), predicted).astype(float)
+    values = np.append(np.repeat(levels, 300), predicted).astype(float)
     inside = np.arange(len(values)) == len(values) - 1
     for ratio in (1.299, 1.301):
-        sizes = np.append(np.repeat(misses, 30), ratio * expected)
+        sizes = np.append(np.repeat(misses, 300), ratio * expected)
         assert weak._ordinary_for_its_size(values, sizes, inside) == (ratio < 1.3)
+
+
+@pytest.mark.parametrize(("rows", "ordinary"), [(40, True), (4000, False)])
+def test_what_size_leaves_unexplained_has_to_be_more_than_chance(rows, ordinary):
+    inside = np.arange(2 * rows) < rows
+    misses = np.tile([0.0, 2], rows) * np.where(inside, 3, 1)
+    assert weak._ordinary_for_its_size(1.0 + inside, misses, inside) == ordinary
 
 
 @pytest.mark.parametrize(("others", "bins"), [(20, 1), (59, 1), (60, 2), (900, 30), (960, 30)])

@@ -5,7 +5,7 @@ import streamlit as st
 from regdash.analysis import ModelAnalysis
 from regdash.analysis.segments import Axis
 from regdash.charts import groups
-from regdash.findings import remarks
+from regdash.findings.weak_segment import weak_segment
 from regdash.formatting import counted, number, percent
 from regdash.metrics import METRICS
 from regdash.report import sentences, tables
@@ -16,7 +16,7 @@ from regdash.ui.elements import prose
 from regdash.ui.session import current
 
 # MASE is scaled on whole series, and totals only reflect a segment's size.
-_METRICS = [key for key in METRICS if key not in ("mase", "rss", "tss")]
+_METRICS = [key for key in METRICS if key not in ("mase", "r2_within", "rss", "tss")]
 
 
 def show() -> None:
@@ -34,7 +34,7 @@ def show() -> None:
 
 def _weak(model: ModelAnalysis) -> None:
     weak = model.segments.weak
-    finding = remarks.weak_segment(weak)
+    finding = weak_segment(weak)
     prose(
         finding.headline
         if weak is not None

@@ -1,0 +1,148 @@
+"""Where the error comes from, and what is said when the rows cannot tell."""
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import regdash
+from benchmarks import simulations
+
+
+@pytest.fixture
+def frame():
+    rng = np.random.default_rng(3)
+    return simulations.with_context(rng, simulations.table(rng, 2000))
+
+
+def model_of(frame, **settings):
+    return simulations.analyzed(frame, **settings).models[0]
+
+
+def problems(frame):
+    return [
+        found
+        for found in model_of(frame).findings
+        if found.status == "problem" and found.id != "naive"
+    ]
+
+
+def test_causes_do_not_overlap_and_add_up_with_the_rest(frame):
+    frame["actual"] += 1 + 2**0.5 * frame.x1
+    labels, shares = zip(*model_of(frame).error_sources, strict=True)
+    assert labels[0] == "x1" and set(labels[1:]) == {"Bias", "Unexplained"}
+    assert shares == pytest.approx((0.5, 0.25, 0.25), abs=0.03)
+    assert sum(shares) == pytest.approx(1)
+
+
+def test_a_missed_category_is_named_with_its_direction(frame):
+    frame["actual"] += 2 * (frame.c4 == "b")
+    (found,) = problems(frame)
+    assert (found.id, found.column) == ("missed_signal", ("c4", None))
+    assert found.headline.endswith("too low where c4 = b.")
+
+
+def test_a_flag_that_parts_the_errors_into_two_heaps_is_a_cause(frame):
+    frame["actual"] += 30 * (frame.c2 == "a")
+    assert [found.column for found in problems(frame)] == [("c2", None)]
+
+
+def test_a_flag_cut_from_the_error_is_not(frame):
+    assert not problems(frame.assign(k=(frame.actual - frame.predicted).abs() > 1))
+
+
+def test_outliers_in_one_segment_are_counted_once(frame):
+    frame.loc[frame.index[frame.c8 == "a"][:8], "actual"] += 40
+    assert [found.id for found in problems(frame)] == ["outliers"]
+
+
+def test_a_factor_is_one_cause_and_no_unit(frame):
+    predicted = np.exp(frame.x0 / 2) * 10
+    (found,) = problems(
+        frame.assign(predicted=predicted, actual=1.4 * predicted + frame.actual - frame.predicted)
+    )
+    assert found.headline == "Predictions run about 29% too low, whatever their size."
+
+
+def test_a_factor_with_an_offset_is_one_bias_and_a_slope(frame):
+    predicted = np.exp(frame.x0 / 2) * 10
+    frame = frame.assign(
+        predicted=predicted, actual=0.4 * predicted + frame.actual - frame.predicted + 10
+    )
+    assert sorted(found.id for found in problems(frame)) == ["bias", "slope"]
+
+
+def test_a_late_step_is_dated_to_the_day(frame):
+    frame["t"] = pd.date_range("2024", periods=len(frame), freq="6h")
+    frame["actual"] += 3 * (frame.t >= "2025-04-20 06:00")
+    assert "around 2025-04-20:" in problems(frame)[0].headline
+
+
+def test_half_the_total_is_said_in_those_words():
+    rng = np.random.default_rng(0)
+    mean = rng.lognormal(-3, 0.4, 20_000)
+    frame = pd.DataFrame({"actual": rng.poisson(mean) * rng.gamma(2, 0.5, 20_000)})
+    (found,) = problems(frame.assign(predicted=mean / mean.sum() * frame.actual.sum() * 0.52))
+    assert found.headline == "The predictions total 48% too little."
+
+
+def test_a_two_among_rare_ones_is_no_outlier_but_a_twenty_is():
+    frame = pd.DataFrame(
+        {
+            "actual": [1.0] * 99 + [0] * 1900 + [2],
+            "predicted": np.random.default_rng(0).uniform(0.04, 0.06, 2000),
+        }
+    )
+    frame = frame.sample(frac=1, random_state=0)
+    assert "outliers" not in {found.id for found in problems(frame)}
+    assert "outliers" in {found.id for found in problems(frame.replace(2, 20))}
+
+
+def test_few_rows_cannot_tell(frame):
+    model = model_of(frame[:25])
+    (bias,) = (found for found in model.findings if found.id == "bias")
+    assert (bias.status, bias.inconclusive) == ("not_checked", True)
+    assert model.verdict.endswith("there are too few rows to rule out a fault.")
+
+
+def test_the_gain_from_setting_rows_aside_comes_from_a_refit():
+    rng = np.random.default_rng(0)
+    frame = pd.DataFrame({"x": rng.normal(size=200)})
+    frame["y"] = 3 * frame.x + rng.normal(size=200) + 300 * (frame.index < 3)
+    model = regdash.analyze(frame, "y", fit="x").models[0]
+    refit = regdash.analyze(frame[3:], "y", fit="x").models[0].cross_validated["rmse"].value
+    (found,) = (found for found in model.findings if found.id == "outliers")
+    assert float(found.headline.split("RMSE is ")[1].split(",")[0]) == pytest.approx(
+        refit, rel=0.02
+    )
+
+
+def panel(days):
+    rng = np.random.default_rng(0)
+    level = np.repeat(10.0 * 2 ** np.arange(8), days)
+    return pd.DataFrame(
+        {
+            "store": np.repeat(list("abcdefgh"), days),
+            "date": list(pd.date_range("2024", periods=days)) * 8,
+            "actual": level + rng.normal(size=len(level)),
+            "predicted": level + rng.normal(size=len(level)),
+        }
+    )
+
+
+def test_knowing_only_the_levels_of_series_earns_no_credit():
+    model = model_of(panel(60))
+    assert model.metrics["r2"].value > 0.999
+    assert model.metrics["r2_within"].value == pytest.approx(-1, abs=0.2)
+    assert "no better than predicting each series' own mean" in model.verdict
+
+
+def test_series_of_a_few_rows_are_not_held_against_their_own_means():
+    assert "r2_within" not in model_of(panel(4), time="date", series="store").metrics
+
+
+@pytest.mark.parametrize("filters", [[], ["date>=2024-02-01"], ["weekend=1"]])
+def test_the_naive_forecast_has_a_mase_of_one_under_any_filter(filters):
+    frame = panel(60)
+    frame["predicted"] = frame.groupby("store").actual.shift()
+    frame["weekend"] = (frame.date.dt.day_of_week > 4) * 1
+    assert model_of(frame, filter=filters).metrics["mase"].value == pytest.approx(1)
