@@ -12,12 +12,15 @@ from regdash.metrics.pairs import Integers
 from regdash.stats import features, weak_segments
 from regdash.stats.correction_kinds import Feature
 from regdash.stats.groups import Group, by_group
+from regdash.stats.sampling import MIN_ROWS
 from regdash.stats.segments import Cut, cut
 from regdash.stats.timeline import DAY
 from regdash.stats.weak_segments import WeakSegment
 from regdash.table.conditions import Condition, on_number_line
 
 _ROWS_FOR_TEN_BINS = 2000
+_MOST_GROUPS = 40
+_SHOWN_AT_EACH_END = 3
 
 Segment = tuple[Condition, Group]
 Axis = tuple[str, str | None]
@@ -71,7 +74,7 @@ class Segments:
         table, positions = self.rows.table, self.rows.dataset.positions[rows]
         bins, found = 5 if len(rows) < _ROWS_FOR_TEN_BINS else 10, []
         for name, part in self._axes:
-            segments = cut(table, name, positions, part, 40, bins)
+            segments = cut(table, name, positions, part, _MOST_GROUPS, bins)
             numeric = segments.ordered and not part
             found.append(
                 Feature(
@@ -115,6 +118,16 @@ class Segments:
         """Ranges come in their own order, and categories with the largest first."""
         segments = self._cut(axis, 24, 8)
         groups = by_group(self.rows.held_out, segments.codes, keys)
+        return [(segments.conditions[group.code], group) for group in groups]
+
+    def most_biased(self, axis: Axis) -> list[Segment]:
+        """The few segments at either extreme, among those that the search for causes uses."""
+        segments = self._cut(axis, _MOST_GROUPS, 10)
+        groups = by_group(self.rows.held_out, segments.codes, ["bias"])
+        if len(groups) > _SHOWN_AT_EACH_END * 2 + 1:
+            groups = [group for group in groups if group.rows >= MIN_ROWS] or groups
+            groups.sort(key=lambda group: group.estimates["bias"].value or 0)
+            del groups[_SHOWN_AT_EACH_END:-_SHOWN_AT_EACH_END]
         return [(segments.conditions[group.code], group) for group in groups]
 
     @remembered

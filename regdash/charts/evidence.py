@@ -34,7 +34,7 @@ def chart_for(finding: Finding, model: ModelAnalysis) -> Chart | None:
         chart = (
             residuals.against_column(model, name)
             if ranged
-            else groups.by_segment(model, finding.column, "bias")
+            else groups.of_segments(model, model.segments.most_biased(finding.column), "bias")
         )
         return replace(chart, title=f"Residuals by {shortened(name)}")
     return CHARTS[finding.chart](model) if finding.chart else None

@@ -6,6 +6,7 @@ import numpy as np
 
 from regdash.analysis import Analysis, ModelAnalysis
 from regdash.analysis.segments import Axis as SegmentAxis
+from regdash.analysis.segments import Segment
 from regdash.charts.figure import (
     FLAGGED,
     MODEL,
@@ -59,7 +60,11 @@ def _ranking(
 
 
 def by_segment(model: ModelAnalysis, segment_axis: SegmentAxis, key: str) -> Chart:
-    segments, metric = model.segments.by(segment_axis, (key,)), METRICS[key]
+    return of_segments(model, model.segments.by(segment_axis, (key,)), key)
+
+
+def of_segments(model: ModelAnalysis, segments: Sequence[Segment], key: str) -> Chart:
+    metric = METRICS[key]
     overall = (model.cross_validated or model.estimates)[key].value
     return Chart(
         f"{metric.label} by segment",

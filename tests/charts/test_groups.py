@@ -166,3 +166,11 @@ def test_the_first_model_s_wins_are_above_zero():
     assert first["hovertemplate"] == "MAE gap %{y:,.3~g} near %{x:,.4~g}" + END
     assert titles(chart) == ("Average of the two predictions", "Gap in MAE")
     assert rules(chart) == [("y", 0, REFERENCE, "dash")]
+
+
+def test_a_missed_signal_among_many_categories_shows_the_extremes():
+    kind = np.arange(900) % 30
+    errors = noise(900) / 10 + kind / 10
+    model = model_of(missing_by(errors, kind=[f"k{k}" for k in kind]))
+    chart = groups.of_segments(model, model.segments.most_biased(("kind", None)), "bias")
+    assert traces(chart)[0]["x"] == pytest.approx([0, 0.1, 0.2, 2.7, 2.8, 2.9], abs=0.06)
