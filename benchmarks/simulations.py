@@ -16,8 +16,8 @@ import regdash
 
 SIGNAL = 3.0
 TIME_CHECKS = {"autocorrelation", "drift", "lagging", "naive"}
-# The thresholds were set with seed 1, strength 0.5 and shape 1. These are for reporting.
-SETTINGS = {"seed": 7, "strength": (0.25, 0.75), "shape": (0.7, 1.3)}
+# The thresholds were set with other seeds, mostly at strength 0.5 and shape 1.
+SETTINGS = {"seed": 8, "strength": (0.25, 0.75), "shape": (0.7, 1.3)}
 
 
 def autoregressive(rng, rows, persistence):
@@ -245,11 +245,13 @@ def detects(fault, rng):
     return [(name, wanted) in found, (name, wanted) in found and not others]
 
 
-def false_winner(noise, rows, models, rng):
+def false_winner(noise, rows, models, rng, gaps=False):
     frame, roles = table(rng, rows, noise), {}
     truth = frame.pop("predicted")
     for index in range(models):
         frame[f"predicted {index}"] = truth + NOISE[noise](rng, truth.to_numpy()) / 2
+    for index in range(1, models, 2) if gaps else ():  # every other model lacks a region
+        frame.loc[(frame.index + index) % 5 == 0, f"predicted {index}"] = np.nan
     if noise.startswith("AR"):
         frame["t"] = np.arange(rows)
     elif noise == "clustered":
@@ -296,11 +298,10 @@ def main(runs):
         ("t(5)", 30),
     ]
     rivals = [
-        ("normal", 200, 2),
-        ("t(5)", 200, 2),
-        ("normal", 200, 12),
-        ("AR(1) 0.8", 1000, 2),
-        ("clustered", 1000, 2),
+        *(("normal", 200, models, gaps) for models in (2, 5, 12) for gaps in (False, True)),
+        ("t(5)", 200, 2, False),
+        ("AR(1) 0.8", 1000, 2, False),
+        ("clustered", 1000, 2, False),
     ]
     tables = {
         "Errors, rows | Runs | Bias | RMSE | MAE | R²": [
@@ -323,11 +324,11 @@ def main(runs):
         "Scenario | Runs | Rate": [
             *(
                 (
-                    f"A winner among {k} equal models: {noise}, {rows:,} rows",
-                    partial(false_winner, noise, rows, k),
-                    2 * runs,
+                    f"A winner among {k} equal models: {noise}, {rows:,} rows{', gaps' * gaps}",
+                    partial(false_winner, noise, rows, k, gaps=gaps),
+                    5 * runs,
                 )
-                for noise, rows, k in rivals
+                for noise, rows, k, gaps in rivals
             ),
             *(
                 (

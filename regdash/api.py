@@ -1,6 +1,6 @@
 """What Python callers and the command line use: `analyze`, and the object that it returns."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import Any, Literal
 
@@ -8,11 +8,15 @@ import numpy as np
 
 from regdash import analysis
 from regdash.columns.join import join, likely_key
+from regdash.columns.runs import combine_runs
 from regdash.errors import InputError
-from regdash.reading.read import read_source
+from regdash.reading.read import read_runs, read_source
 from regdash.report.data import as_dict
-from regdash.report.outline import document
+from regdash.report.markdown import as_markdown
+from regdash.report.outline import document, summary
 from regdash.report.page import Html, as_html
+from regdash.report.requirements import Requirement, requirements
+from regdash.report.rules import parse_rule
 from regdash.report.text import as_text
 from regdash.table.conditions import parse_condition
 from regdash.table.options import ReadOptions
@@ -25,16 +29,23 @@ Role = str | Literal[False] | None
 class Analysis(analysis.Analysis):
     """The results, with the ways to write them out."""
 
+    requirements: Sequence[Requirement] = ()
+    """For each rule asked for and each model, whether it `holds`, and `why`."""
+
     def to_dict(self) -> dict[str, Any]:
         """All results as plain data that is valid, strict JSON."""
-        return as_dict(self)
+        return as_dict(self, self.requirements)
 
     def to_text(self) -> str:
-        return as_text(document(self))
+        return as_text(document(self, self.requirements))
+
+    def to_markdown(self) -> str:
+        """A short summary, such as for a pull request."""
+        return as_markdown(summary(self, self.requirements))
 
     def to_html(self) -> Html:
         """The report as one self-contained page. A notebook displays it."""
-        return as_html(document(self))
+        return as_html(document(self, self.requirements))
 
     def _repr_html_(self) -> str:
         return self.to_html()._repr_html_()
@@ -53,7 +64,11 @@ def analyze(
     split: Role = None,
     fold: Role = None,
     target: Role = None,
+    score: str = "rmse",
+    baseline: str | None = None,
+    require: Names = None,
     fit: Names = None,
+    category: Names = None,
     series: Names | Literal[False] = None,
     cutoff: Role = None,
     filter: Names = None,
@@ -69,6 +84,7 @@ def analyze(
 ) -> Analysis:
     """Diagnose the predictions in a path, data frame, dict of columns, open file or bytes.
 
+    A list of paths or data frames is compared as runs on the same rows.
     Roles left out are guessed; pass False to turn a guess off. Raises InputError, with the cause
     and the fix, for input that cannot be used. docs/python.md describes each argument.
 
@@ -81,7 +97,11 @@ def analyze(
     if predictors is not None and predictors != int(predictors):
         raise InputError("The number of predictors must be a whole number.")
     options = ReadOptions(sheet, separator, decimal, header, date_order, encoding)
-    table = read_source(data, options)
+    rules = [parse_rule(text) for text in _names(require)]
+    table, *others = read_runs(data, options)
+    if others:
+        table = combine_runs([table, *others], _column(actual), _names(predicted))
+        actual = predicted = None
     if predictions is not None:
         other = read_source(predictions, table.plan.options.for_another_file())
         other = replace(other, name="the second table") if other.name == table.name else other
@@ -94,6 +114,9 @@ def analyze(
     settings = Settings(
         predicted=_names(predicted) or None,
         fit=_names(fit),
+        categories=_names(category),
+        score=score,
+        baseline=_column(baseline),
         variants=models[1:],
         series=None if series is None else _names(series or None),
         predictors=None if predictors is None else int(predictors),
@@ -101,7 +124,9 @@ def analyze(
         set_aside=_row_numbers(set_aside),
         **columns,
     )
-    return Analysis(table, settings)
+    result = Analysis(table, settings)
+    result.requirements = requirements(result, rules)
+    return result
 
 
 def _row_numbers(given: Any) -> tuple[int, ...]:

@@ -16,6 +16,7 @@ from typing import Any
 from regdash.errors import InputError
 from regdash.formatting import printable
 
+_FORMATS = {".json": "json", ".html": "html", ".htm": "html", ".md": "markdown"}
 _ROLES = {
     "actual": "the column of actual values",
     "time": "the column of dates or steps ('' turns the guess off)",
@@ -44,14 +45,30 @@ def _parser() -> argparse.ArgumentParser:
         "report", help="write a report", description="Roles that are left out are guessed."
     )
     report.add_argument(
-        "file", help="CSV or other text, Excel, Parquet or JSON; - for standard input"
+        "files",
+        nargs="+",
+        metavar="FILE",
+        help="CSV or other text, Excel, Parquet or JSON; - for standard input. Several files are "
+        "compared as runs on the same rows",
     )
     report.add_argument(
         "--format",
-        choices=("text", "json", "html"),
+        choices=("text", "json", "html", "markdown"),
         help="default: by the output's extension, else text",
     )
     report.add_argument("--output", type=Path, metavar="PATH", help="default: standard output")
+    judging = report.add_argument_group("comparing")
+    judging.add_argument(
+        "--score", default="rmse", metavar="KEY", help="the metric that decides; default: rmse"
+    )
+    judging.add_argument("--baseline", metavar="MODEL", help="compare each model with this one")
+    judging.add_argument(
+        "--require",
+        action="append",
+        metavar="RULE",
+        help="exit with 1 unless every model but the baseline meets it: 'mae<=5', 'r2>=0.8', "
+        "no-problems, better, not-worse or not-worse:2%%; may be repeated",
+    )
     columns = report.add_argument_group("columns")
     for role, meaning in _ROLES.items():
         columns.add_argument(f"--{role}", metavar="C", help=meaning)
@@ -75,6 +92,12 @@ def _parser() -> argparse.ArgumentParser:
         action="append",
         metavar="C",
         help="fit a linear model on this column; may be repeated",
+    )
+    columns.add_argument(
+        "--category",
+        action="append",
+        metavar="C",
+        help="a fitted column whose numbers are codes; may be repeated",
     )
     columns.add_argument(
         "--predictors", type=int, metavar="K", help="the predictor count, for adjusted R²"
@@ -119,7 +142,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
         given.insert(0, "serve")
     options = vars(_parser().parse_args(given))
     try:
-        (_serve if options.pop("command") == "serve" else _report)(**options)
+        if options.pop("command") == "report":
+            return _report(**options)
+        _serve(**options)
     except InputError as error:
         print(f"regdash: {printable(str(error))}", file=sys.stderr)
         return 2
@@ -146,25 +171,27 @@ def _serve(file: str | None, port: int | None, no_browser: bool) -> None:
     serve(_contents(file) if file else None, port, browser=not no_browser)
 
 
-def _report(file: str, format: str | None, output: Path | None, **choices: Any) -> None:
+def _report(files: list[str], format: str | None, output: Path | None, **choices: Any) -> int:
     from regdash.api import analyze
     from regdash.reading.read import read_bytes
     from regdash.report.data import as_json
     from regdash.table.options import ReadOptions
 
     if output:
-        _check_not_an_input(
-            output, sys.stdin.fileno() if file == "-" else file, choices["predictions"]
-        )
-        format = format or {".json": "json", ".html": "html", ".htm": "html"}.get(
-            output.suffix.lower()
-        )
-    options = ReadOptions(**{field.name: choices.pop(field.name) for field in fields(ReadOptions)})
-    analysis = analyze(read_bytes(*_contents(file), options, _show_progress), **choices)
+        inputs = (sys.stdin.fileno() if file == "-" else file for file in files)
+        _check_not_an_input(output, *inputs, choices["predictions"])
+        format = format or _FORMATS.get(output.suffix.lower())
+    options = ReadOptions(**{field.name: choices[field.name] for field in fields(ReadOptions)})
+    data = [
+        file if file != "-" and files[1:] else read_bytes(*_contents(file), options, _show_progress)
+        for file in files
+    ]
+    analysis = analyze(data, **choices)
     writers = {
         "text": analysis.to_text,
         "html": analysis.to_html,
-        "json": lambda: as_json(analysis),
+        "markdown": analysis.to_markdown,
+        "json": lambda: as_json(analysis, analysis.requirements),
     }
     content = writers[format or "text"]().encode(errors="replace")
     if output:
@@ -174,6 +201,10 @@ def _report(file: str, format: str | None, output: Path | None, **choices: Any) 
     if output or format in ("json", "html"):
         for doubt in analysis.doubts:
             print(f"regdash: {printable(doubt)}", file=sys.stderr)
+    failed = [found for found in analysis.requirements if not found.holds]
+    for found in failed:
+        print(printable(f"regdash: {found.model} fails {found.rule}. {found.why}"), file=sys.stderr)
+    return int(bool(failed))
 
 
 def _print(content: bytes) -> None:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from regdash.analysis.folds import Fold, folds
 from regdash.analysis.over_time import Coverage, OverTime, coverage
 from regdash.analysis.residuals import Residuals
 from regdash.analysis.rows import ScoredRows
@@ -18,6 +19,7 @@ from regdash.metrics.losses import Scoring
 from regdash.metrics.pairs import Integers, Pairs
 from regdash.stats.fit import Fit
 from regdash.stats.intervals import estimate, with_note
+from regdash.stats.shared_rows import ModelSample
 from regdash.table.settings import Settings
 from regdash.table.table import LeftOut, Table
 
@@ -179,6 +181,15 @@ class ModelAnalysis:
     def over_time(self) -> OverTime | None:
         timeline = self._rows.timeline
         return OverTime(self._rows, timeline, self.scoring.diagnostic) if timeline else None
+
+    @lazy
+    def folds(self) -> list[Fold]:
+        return folds(self._rows, self.scoring.deciding)
+
+    @lazy
+    def sample(self) -> ModelSample:
+        """What a comparison with other models may use."""
+        return ModelSample(self.name, self._rows.held_out, self._rows.dataset.observations)
 
     @lazy
     def coverage(self) -> list[Coverage]:

@@ -2,16 +2,22 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 
 from regdash.analysis.rows import ScoredRows
 from regdash.columns.bounds import Bounds, bounds_of
+from regdash.findings import CheckInput, Finding, diagnose
+from regdash.findings.over_time import untimed
 from regdash.memo import lazy, remembered
 from regdash.metrics.formulas import Estimate
+from regdash.metrics.functions import rmse_of
 from regdash.metrics.losses import Loss
 from regdash.metrics.pairs import Floats, Integers
+from regdash.stats import correction_kinds
 from regdash.stats.cloud import EXTREME_MARKERS, Cloud, axis_for, cloud
+from regdash.stats.corrections import Search, explain
 from regdash.stats.groups import Group, bin_codes, by_group, equal_count_edges
 from regdash.stats.intervals import estimate, share_of
 from regdash.stats.paths import Path, Rolling, path, rolling
@@ -22,6 +28,7 @@ from regdash.stats.timeline import Autocorrelation, Timeline
 from regdash.table.conditions import label_of
 
 MAX_LAG = 30
+_SERIES_SEARCHED, _ALPHA_FOR_ALL = 50, 0.02
 
 
 @dataclass(frozen=True)
@@ -66,19 +73,28 @@ class TimeSeries:
         lags = range(1, min(MAX_LAG, len(timeline.times) // 3) + 1)
         return timeline.autocorrelation(pairs.residual / pairs.error_unit, lags)
 
-    def _naive(self, season: int | None = None) -> Floats | None:
+    def naive_forecast(self, season: int | None = None) -> Floats | None:
         every = self.naive(season)
         return every if every is None or self.rows is None else every[self.rows]
 
     @lazy
     def mase(self) -> Estimate:
-        pairs = replace(self.sample.pairs, previous=self._naive())
+        pairs = replace(self.sample.pairs, previous=self.naive_forecast())
         return estimate(replace(self.sample, pairs=pairs), ["mase"])["mase"]
 
     @remembered
     def skill(self, season: int | None) -> Skill | None:
         """Against the last known value, or with a season the last at that point of it."""
-        return skill_against(self.sample.pairs, self._naive(season), self.loss)
+        return skill_against(self.sample.pairs, self.naive_forecast(season), self.loss)
+
+    def drifts(self, alpha: float) -> bool:
+        if untimed(self.timeline) or self.sample.sampling.why_no_interval:
+            return False
+        corrections = partial(correction_kinds.over_time, timeline=self.timeline)
+        return bool(
+            self.sample.pairs.residual.any()
+            and explain(Search.of(self.sample), corrections, alpha).causes
+        )
 
     @lazy
     def by_horizon(self) -> list[Group]:
@@ -109,6 +125,31 @@ class OverTime:
         columns = [self.rows.labels(name, a_row[worst]) for name in self.rows.settings.series or ()]
         labels = (" / ".join(map(label_of, row)) for row in zip(*columns, strict=True))
         return dict(zip(labels, worst.tolist(), strict=True))
+
+    @remembered
+    def findings_in(self, name: str) -> list[Finding]:
+        """The checks, on one series alone."""
+        series, rows = self.of(name), self.rows
+        own = series.rows
+        assert own is not None
+        scored = CheckInput(
+            series.sample,
+            lambda some: rows.numbers(own[some]),
+            rows.table.row_word,
+            lambda some: rmse_of(series.sample.pairs.take(np.delete(np.arange(len(own)), some))),
+            lambda some: [],
+            series.timeline,
+            series.naive_forecast,
+            bool(rows.fit),
+            {},
+        )
+        return diagnose(scored, lambda: None)
+
+    @lazy
+    def drifting(self) -> list[str]:
+        """Of the series with the most error, those whose own bias drifts."""
+        names = list(self.series)[:_SERIES_SEARCHED] if len(self.series) > 1 else []
+        return [name for name in names if self.of(name).drifts(_ALPHA_FOR_ALL / len(names))]
 
     @remembered
     def of(self, series: str | None) -> TimeSeries:

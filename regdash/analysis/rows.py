@@ -153,7 +153,11 @@ class ScoredRows:
     @lazy
     def fit(self) -> Fit | None:
         columns = tuple(name for name in self.settings.fit if name not in self.fixed_by_filter)
-        return fit_linear(self.table, columns, self.dataset, self.sampling) if columns else None
+        return (
+            fit_linear(self.table, columns, self.dataset, self.sampling, self.settings.categories)
+            if columns
+            else None
+        )
 
     @lazy
     def sample(self) -> Sample:

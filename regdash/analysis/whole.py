@@ -1,22 +1,28 @@
 """A table, its column roles, and the models scored on it."""
 
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
+from pathlib import PurePath
 
 from regdash.analysis.model import ModelAnalysis
+from regdash.analysis.rivals import Rivals
 from regdash.analysis.rows import RowStructure, ScoredRows
 from regdash.analysis.segments import Segment
 from regdash.columns.column import Column, Prompt
 from regdash.columns.dataset import build_datasets, describe_left_out
+from regdash.columns.parts import labels_in
 from regdash.columns.roles import Roles, check_roles, resolve
+from regdash.errors import InputError
 from regdash.formatting import brief, counted, listed, quoted
 from regdash.memo import lazy, remembered
 from regdash.metrics.losses import Scoring
-from regdash.stats import comparison
-from regdash.stats.comparison import Leaderboard, ModelSample, PairedTest
-from regdash.stats.head_to_head import HeadToHead, head_to_head
+from regdash.stats.comparison import PairedTest, compare_all
+from regdash.stats.leaderboard import Leaderboard, leaderboard
 from regdash.table.settings import Settings
 from regdash.table.table import Table
+
+MOST_TARGETS = 50
 
 
 class Analysis:
@@ -29,7 +35,7 @@ class Analysis:
         roles: Roles | None = None,
         scoring: Scoring | None = None,
     ) -> None:
-        self.table, self.scoring = table, scoring or Scoring()
+        self.table, self.scoring, self._chosen = table, scoring or Scoring.by(chosen.score), chosen
         self.roles = roles or resolve(table, chosen)
         self.settings = self.roles.settings
         check_roles(table, self.settings)
@@ -38,6 +44,24 @@ class Analysis:
         self._rows = [ScoredRows(structure, data) for data in self.datasets if len(data.pairs)]
         self.models = [ModelAnalysis(rows, self.scoring) for rows in self._rows]
         self.fit = self.models[0].fit
+        self.baseline = self._named(self.settings.baseline) if self.settings.baseline else None
+        loss = self.scoring.deciding
+        for model in self.models:
+            if why := loss.metric.formula.undefined(model.sample.sample.pairs):
+                raise InputError(
+                    f"{loss.label} cannot be the deciding score for {quoted(model.name)}. {why}"
+                )
+
+    def _named(self, name: str) -> ModelAnalysis:
+        """Forgives case, and a file's name for that of its run."""
+        for wanted in (name, PurePath(name).stem):
+            alike = [m for m in self.models if m.name.casefold() == wanted.casefold()]
+            if alike:
+                return min(alike, key=lambda model: model.name != wanted)
+        raise InputError(
+            f"There is no model {quoted(name)} to use as the baseline. The models are "
+            f"{listed((quoted(model.name) for model in self.models), most=20)}."
+        )
 
     def __getitem__(self, name: str) -> ModelAnalysis:
         return {model.name: model for model in self.models}[name]
@@ -84,6 +108,26 @@ class Analysis:
         if not self.settings.split:
             return []
         return (self._with_all_parts[model.name] if self.settings.parts else model).segments.split
+
+    @lazy
+    def targets(self) -> dict[str, "Analysis"]:
+        """An analysis of each thing that the file predicts, this one's included."""
+        settings, found = self.settings, {}
+        own = (settings.target and settings.target_label) or settings.actual or ""
+        if settings.target and settings.target_label:
+            labels = labels_in(self.table, settings.target, settings.actual or "")
+        else:
+            labels = [] if self.table.runs else self.roles.targets
+        for label in (labels if own in labels else [own])[:MOST_TARGETS]:
+            with suppress(InputError):  # the filter may leave it no rows
+                found[label] = self if label == own else self._of_target(label)
+        return found
+
+    def _of_target(self, label: str) -> "Analysis":
+        if self.settings.target and self.settings.target_label:
+            return self._with(replace(self.settings, target_label=label))
+        other = replace(self._chosen, actual=label, predicted=None, baseline=None)
+        return Analysis(self.table, other, scoring=self.scoring)
 
     @lazy
     def columns(self) -> list[Column]:
@@ -158,29 +202,28 @@ class Analysis:
         return f"{loss.label} is {listed(scores)}." if scores else ""
 
     @lazy
-    def _samples(self) -> dict[str, ModelSample]:
-        return {
-            rows.dataset.name: ModelSample(
-                rows.dataset.name, rows.held_out, rows.dataset.observations
-            )
-            for rows in self._rows
-        }
-
-    @lazy
     def leaderboard(self) -> Leaderboard:
-        return comparison.leaderboard(list(self._samples.values()), self.scoring.losses)
+        return leaderboard([model.sample for model in self.models], self.scoring.losses)
 
     @lazy
     def comparisons(self) -> list[PairedTest]:
-        return comparison.compare_all(list(self._samples.values()), self.scoring.losses)
-
-    def tests_between(self, a: str, b: str) -> list[PairedTest]:
-        """One for each loss, the deciding one first."""
-        return [test for test in self.comparisons if {test.a, test.b} == {a, b}]
+        """Of every pair, or with a baseline of each other model against it."""
+        samples = [model.sample for model in self.models]
+        return compare_all(
+            samples, self.scoring.losses, self.baseline.name if self.baseline else None
+        )
 
     @remembered
-    def head_to_head(self, a: str, b: str) -> HeadToHead:
-        return head_to_head(self._samples[a], self._samples[b], self.scoring)
+    def rivals(self, a: str, b: str) -> Rivals:
+        """With a baseline, one of the two must be it."""
+        tests = [test.starting_with(a) for test in self.comparisons if {test.a, test.b} == {a, b}]
+        return Rivals(self[a], self[b], tests)
+
+    @lazy
+    def contest(self) -> Rivals:
+        """The best model against the baseline, or else against the next best."""
+        names = [model.name for model in self.ranked if model is not self.baseline]
+        return self.rivals(names[0], self.baseline.name if self.baseline else names[1])
 
     def compute_ahead(self) -> None:
         """Work out the metrics and findings on all cores, for a caller that wants them all."""

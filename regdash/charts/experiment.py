@@ -34,7 +34,7 @@ def planted(trial: Experiment, labels: Labels) -> Chart:
     else:
         lines = [line(ends, ends, REFERENCE, "Fixed predictions", dash="dash")]
     marked = dots(
-        trial.cloud.x_axis.pinned(trial.x[trial.planted]),
+        trial.cloud.x_axis.placed(trial.x[trial.planted]),
         trial.after.actual[trial.planted],
         FLAGGED,
         "Planted outlier",

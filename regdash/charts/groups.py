@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from regdash.analysis import Analysis, ModelAnalysis
+from regdash.analysis.rivals import Rivals
 from regdash.analysis.segments import Axis as SegmentAxis
 from regdash.analysis.segments import Segment
 from regdash.charts.figure import (
@@ -150,8 +151,8 @@ def leaderboard(analysis: Analysis, key: str) -> Chart:
     )
 
 
-def error_curves(analysis: Analysis, a: str, b: str) -> Chart:
-    curves = analysis.head_to_head(a, b).curves
+def error_curves(rivals: Rivals) -> Chart:
+    a, b, curves = rivals.a.name, rivals.b.name, rivals.head_to_head.curves
     traces = [
         line(*curve, colour, name, dash=dash, hover="%{y:.0%} of rows within %{x:,.4~g}")
         for curve, colour, name, dash in zip(
@@ -170,8 +171,14 @@ def error_curves(analysis: Analysis, a: str, b: str) -> Chart:
     )
 
 
-def where_each_wins(analysis: Analysis, a: str, b: str) -> Chart:
-    pair, label = analysis.head_to_head(a, b), analysis.scoring.diagnostic.label
+def where_each_wins(rivals: Rivals) -> Chart:
+    a, b, pair, loss = (
+        rivals.a.name,
+        rivals.b.name,
+        rivals.head_to_head,
+        rivals.a.scoring.diagnostic,
+    )
+    label = f"squared {loss.label}" if loss.rooted else loss.label
     gaps = np.array([gap.value or 0 for gap in pair.gaps])
     traces = []
     for name, colour, symbol, wins in (

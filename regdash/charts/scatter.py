@@ -46,7 +46,10 @@ def scatter(
         caption += f" Shading shows all {rows}; the most extreme are drawn as points."
     if cloud.off_scale:
         caption += f" Off the scale, as a red diamond at the edge: {counted(cloud.off_scale)}."
-    x, y = axis(labels.x, cloud.x_axis, dated=labels.dated), axis(labels.y, cloud.y_axis)
+    across, up = (
+        view.with_gutters if cloud.off_scale else view for view in (cloud.x_axis, cloud.y_axis)
+    )
+    x, y = axis(labels.x, across, dated=labels.dated), axis(labels.y, up)
     return Chart(title, caption, figure(traces, x, y, **layout), cloud, redraw)
 
 
@@ -79,13 +82,13 @@ def _markers(cloud: Cloud, labels: Labels) -> list[Spec]:
     heading = f"<b>{labels.row_word.capitalize()} %{{customdata}}</b><br>"
     x_name, y_name = literal(labels.x), literal("Residual" if labels.y == RESIDUAL else labels.y)
     x_value = "%{x}" if labels.dated else f"%{{x:{HOVER_NUMBER}}}"
-    places = cloud.x_axis.pinned(x)
+    places = cloud.x_axis.placed(x)
 
     def trace(rows: np.ndarray, colour: str, hover: str, size: float) -> Spec:
         across = as_dates(places[rows]) if labels.dated else places[rows]
         return dots(
             across,
-            cloud.y_axis.pinned(y[rows]),
+            cloud.y_axis.placed(y[rows]),
             colour,
             heading + hover,
             size,

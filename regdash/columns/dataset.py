@@ -54,6 +54,8 @@ def build_datasets(table: Table, settings: Settings) -> list[Dataset]:
         own = _value_faults(table, column, predicted, "prediction") if column else ()
         kept, left_out = members, []
         for reason, fault in (*shared, *own):
+            if reason == SET_ASIDE and settings.model:  # an observation goes for every model
+                fault = np.isin(observations, observations[fault])
             hit = fault if kept is None else fault & kept
             if hit.any():
                 left_out.append(LeftOut(reason, table.frame.index[hit].to_numpy()))

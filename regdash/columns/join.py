@@ -84,7 +84,7 @@ def join(table: Table, other: Table, key: tuple[str, ...]) -> Table:
         [f"{other.name} is joined on {listed(map(quoted, ours))}."],
         doubts=[*doubts, *filter(None, [near_miss])],
     )
-    return _with_columns(
+    return with_columns(
         table, other, [name for name in other.columns if name not in theirs], matches, log
     )
 
@@ -119,7 +119,7 @@ def _near_miss(ours: list[str], theirs: list[str]) -> str:
     return ""
 
 
-def _with_columns(
+def with_columns(
     table: Table, other: Table, added: list[str], matches: Integers, log: ReadLog
 ) -> Table:
     index, matched = table.frame.index, matches >= 0

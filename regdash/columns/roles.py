@@ -36,10 +36,15 @@ class Roles:
     columns: dict[str, Column]
     """Every column of the table, in its order."""
     prompts: list[Prompt]
+    targets: list[str]
+    """The actual, and any other columns with predictions of their own."""
 
 
 def resolve(table: Table, chosen: Settings) -> Roles:
     chosen, likeness = _with_exact_names(table, chosen), Likeness(table)
+    if table.runs and chosen.actual in (None, table.runs[0]) and not chosen.fit:
+        runs = table.runs[1:] if chosen.predicted is None else chosen.predicted
+        chosen = replace(chosen, actual=table.runs[0], predicted=runs)
     given = dict(chosen.other_roles)
     # A weight or a cluster can be the actual too.
     taken = {*replace(chosen, actual=None, predicted=None, filter=()).columns, *given} - {
@@ -83,6 +88,7 @@ def resolve(table: Table, chosen: Settings) -> Roles:
         guessed,
         every,
         prompts(table, settings, guessed, choice, every, reasons.get("cluster")),
+        choice.targets,
     )
 
 
@@ -161,6 +167,7 @@ def _with_exact_names(table: Table, chosen: Settings) -> Settings:
         predicted=predicted,
         series=series,
         fit=tuple(dict.fromkeys(fit)),
+        categories=tuple(table.find(name, "a category") for name in chosen.categories),
         **single,
     )
 

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
+from regdash.errors import InputError
 from regdash.metrics.catalog import METRICS, Metric
 from regdash.metrics.pairs import Block, Floats, Pairs, Term
 
@@ -25,8 +26,8 @@ class Loss:
 
     @property
     def term(self) -> Term:
-        (term,) = self.metric.formula.terms
-        return term
+        """Any other term of the formula is of the actual values alone, as WAPE's total is."""
+        return self.metric.formula.terms[0]
 
     def per_row(self, pairs: Pairs, rows: slice = slice(None)) -> Floats:
         """In the units that `pairs` picks to stay in range. `of_mean` undoes them."""
@@ -34,7 +35,8 @@ class Loss:
 
     def of_mean(self, pairs: Pairs, mean: Any) -> Any:
         """The score for a mean, or an array of means, of these pairs' `per_row` values."""
-        return self.metric.formula.combine(pairs, mean)
+        formula = self.metric.formula
+        return formula.combine(pairs, mean, *map(pairs.mean, formula.terms[1:]))
 
     def score(self, pairs: Pairs) -> float:
         return float(self.of_mean(pairs, pairs.mean(self.term)))
@@ -42,6 +44,19 @@ class Loss:
 
 SQUARED_ERROR = Loss(METRICS["rmse"], "the mean", rooted=True)
 ABSOLUTE_ERROR = Loss(METRICS["mae"], "the median")
+LOSSES = {
+    loss.key: loss
+    for loss in (
+        SQUARED_ERROR,
+        ABSOLUTE_ERROR,
+        Loss(METRICS["mse"], "the mean"),
+        Loss(METRICS["wape"], "the median"),
+        Loss(METRICS["mape"], "less than the median"),
+        Loss(METRICS["smape"], "near the median"),
+        Loss(METRICS["rmsle"], "the geometric mean", rooted=True),
+        Loss(METRICS["rmsle_plain"], "the geometric mean", rooted=True),
+    )
+}
 
 
 @dataclass(frozen=True)
@@ -51,8 +66,21 @@ class Scoring:
     deciding: Loss = SQUARED_ERROR
     """Ranks the models."""
     diagnostic: Loss = ABSOLUTE_ERROR
-    """Finds weak segments, follows errors over time, and is a second opinion on the ranking."""
+    """Finds weak segments and follows errors over time."""
+
+    @staticmethod
+    def by(key: str) -> "Scoring":
+        if not (loss := LOSSES.get(key.strip().lower())):
+            raise InputError(
+                f"Models cannot be ranked by “{key}”. The scores are {', '.join(LOSSES)}. "
+                "RMSE ranks them as R² does."
+            )
+        # In a segment or a period, squares and ratios of totals hang on a row or two.
+        steady = loss.term is not SQUARED_ERROR.term and len(loss.metric.formula.terms) == 1
+        return Scoring(loss, loss if steady else ABSOLUTE_ERROR)
 
     @property
-    def losses(self) -> tuple[Loss, ...]:
-        return tuple(dict.fromkeys((self.deciding, self.diagnostic)))
+    def losses(self) -> tuple[Loss, Loss]:
+        """The deciding one, and a second opinion on the ranking."""
+        is_absolute = self.deciding.term is ABSOLUTE_ERROR.term
+        return self.deciding, SQUARED_ERROR if is_absolute else ABSOLUTE_ERROR

@@ -1,6 +1,7 @@
 """The one way in: a path, bytes or a data frame becomes a Table. Content decides, not the name."""
 
 import os
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -41,6 +42,23 @@ def read_source(source: Any, options: ReadOptions = _AUTOMATIC) -> Table:
     if isinstance(source, bytes | bytearray | memoryview):
         return read_bytes(bytes(source), "data", options)
     return _read(open_frame(_as_frame(source), ReadPlan("data frame", options), limits), "data")
+
+
+def read_runs(source: Any, options: ReadOptions = _AUTOMATIC) -> list[Table]:
+    """A table for each of a list of paths or data frames; any other source is one table."""
+    kinds = str | os.PathLike | pd.DataFrame | Table
+    if not (
+        isinstance(source, list | tuple) and source and all(isinstance(s, kinds) for s in source)
+    ):
+        return [read_source(source, options)]
+    tables = [read_source(each, options) for each in source]
+    names = [table.name for table in tables]
+    for index, each in enumerate(source):
+        if isinstance(each, pd.DataFrame):
+            tables[index] = replace(tables[index], name=f"run {index + 1}")
+        elif names.count(names[index]) > 1 and not isinstance(each, Table):  # old/a.csv, new/a.csv
+            tables[index] = replace(tables[index], name="/".join(Path(each).parts[-2:]))
+    return tables
 
 
 def read_bytes(

@@ -2,6 +2,7 @@
 
 import json
 import math
+from collections.abc import Sequence
 from dataclasses import asdict
 from typing import Any
 
@@ -10,7 +11,8 @@ import numpy as np
 from regdash.analysis import Analysis, ModelAnalysis
 from regdash.findings import Finding
 from regdash.metrics.formulas import Estimate
-from regdash.report import sentences
+from regdash.report import comparison, sentences
+from regdash.report.requirements import Requirement
 from regdash.stats.weak_segments import WeakSegment
 from regdash.table.settings import OPTIONAL_ROLES
 from regdash.table.table import LeftOut
@@ -19,15 +21,22 @@ Json = dict[str, Any]
 MAX_LISTED_ROWS = 1000
 
 
-def as_json(analysis: Analysis) -> str:
-    return json.dumps(as_dict(analysis), indent=2, ensure_ascii=False, allow_nan=False) + "\n"
+def as_json(analysis: Analysis, requirements: Sequence[Requirement] = ()) -> str:
+    return (
+        json.dumps(as_dict(analysis, requirements), indent=2, ensure_ascii=False, allow_nan=False)
+        + "\n"
+    )
 
 
-def as_dict(analysis: Analysis) -> Json:
+def as_dict(analysis: Analysis, requirements: Sequence[Requirement] = ()) -> Json:
     analysis.compute_ahead()
     settings, log = analysis.settings, analysis.table.log
     return _plain(
         {
+            "verdict": comparison.verdict(analysis),
+            "score": analysis.scoring.deciding.key,
+            "baseline": analysis.baseline.name if analysis.baseline else None,
+            "requirements": list(map(asdict, requirements)),
             "actual": settings.actual,
             "rows": len(analysis.table),
             "notes": analysis.notes,
@@ -46,8 +55,12 @@ def as_dict(analysis: Analysis) -> Json:
             "models": [_model(analysis, model) for model in analysis.models],
             "leaderboard": _leaderboard(analysis),
             "comparisons": [
-                asdict(pair) | {"verdict": sentences.comparison_verdict(pair)}
+                asdict(pair) | {"verdict": comparison.comparison_verdict(pair)}
                 for pair in analysis.comparisons
+            ],
+            "targets": [
+                {"actual": label, "models": list(map(_scores, own.models))}
+                for label, own in analysis.targets.items()
             ],
             "fit": _fit(analysis),
         }
@@ -101,6 +114,10 @@ def _weak_segment(segment: WeakSegment) -> Json:
     }
 
 
+def _scores(model: ModelAnalysis) -> Json:
+    return {"name": model.name, "rows": len(model), "metrics": _estimates(model.metrics)}
+
+
 def _model(analysis: Analysis, model: ModelAnalysis) -> Json:
     whole = analysis.with_all_rows
     return {
@@ -116,6 +133,11 @@ def _model(analysis: Analysis, model: ModelAnalysis) -> Json:
         "split": [
             {"label": condition.label, "rows": group.rows, "metrics": _estimates(group.estimates)}
             for condition, group in analysis.parts(model)
+        ],
+        "folds": [
+            {"fold": fold.label, "rows": fold.rows, "stands_apart": fold.stands_apart}
+            | asdict(fold.score)
+            for fold in model.folds
         ],
         "time": _time(model),
         "prediction_intervals": [
@@ -153,13 +175,17 @@ def _leaderboard(analysis: Analysis) -> Json | None:
         return None
     board = analysis.leaderboard
     return {
-        "verdict": sentences.leaderboard_verdict(analysis),
+        "verdict": comparison.leaderboard_verdict(analysis),
         "rows": board.rows,
         "models": [
             {"name": name, "metrics": _estimates(found)} for name, found in board.scores.items()
         ],
         "baseline": _estimates(board.baseline),
         "unranked": list(board.unranked),
+        "loses_where": [
+            {"label": condition.label} | asdict(test)
+            for condition, test in analysis.contest.losing_segments or []
+        ],
     }
 
 

@@ -5,12 +5,8 @@ from collections import Counter
 from regdash.analysis import Analysis, ModelAnalysis
 from regdash.findings import CHECKS
 from regdash.formatting import counted, listed, number, percent, places, quoted
-from regdash.metrics import METRICS
-from regdash.metrics.formulas import Estimate
-from regdash.report.cards import INTERVALS_COVER, interval
-from regdash.stats.comparison import PairedTest
+from regdash.report.cards import INTERVALS_COVER
 from regdash.stats.fit import Fit
-from regdash.stats.sampling import MIN_ROWS
 from regdash.table.conditions import label_for
 from regdash.table.settings import OPTIONAL_ROLES
 
@@ -62,49 +58,6 @@ def interval_method(model: ModelAnalysis) -> str:
     )
 
 
-def comparison_verdict(pair: PairedTest) -> str:
-    label, metric = METRICS[pair.metric].label, METRICS[pair.metric]
-    if pair.difference is None:
-        return f"{quoted(pair.a)} and {quoted(pair.b)} share no rows, so they cannot be compared."
-    if pair.difference == 0:
-        return f"They have the same {label}."
-    sign, ahead = (1, pair.b) if pair.difference > 0 else (-1, pair.a)
-    size = metric.show(abs(pair.difference), 3)
-    if pair.low is None or pair.high is None:
-        return (
-            f"{quoted(ahead)} has the lower {label}, by {size}, on "
-            f"{counted(pair.rows, 'shared row')}: too little to tell them apart."
-        )
-    low, high = sorted((sign * pair.low, sign * pair.high))
-    gap = f"by {size} (95% interval {interval(metric, Estimate(None, low, high), 2)})"
-    if pair.winner:
-        return f"{quoted(ahead)} is better on {label}, {gap}."
-    caution = " With this many comparisons, a gap of that size can be chance." if low > 0 else ""
-    return f"These data cannot tell them apart on {label}: {quoted(ahead)} is ahead {gap}.{caution}"
-
-
-def leaderboard_verdict(analysis: Analysis) -> str:
-    board, loss = analysis.leaderboard, analysis.scoring.deciding
-    first, *rest = board.scores
-    if not rest or board.rows < MIN_ROWS:
-        return "The models share too few rows to be ranked."
-    beaten = {
-        name
-        for c in analysis.comparisons
-        if c.metric == loss.key and c.winner == first
-        for name in (c.a, c.b)
-    }
-    if level := [name for name in rest if name not in beaten]:
-        return (
-            f"{quoted(first)} has the lowest {loss.label}, but these data cannot tell it apart "
-            f"from {listed(map(quoted, level), most=3)}."
-        )
-    return (
-        f"{quoted(first)} has the lowest {loss.label}, and is clearly better than "
-        f"{'every other model' if len(rest) > 1 else quoted(rest[0])}."
-    )
-
-
 def decomposition_sentence(model: ModelAnalysis) -> str:
     gain = model.residuals.decomposition.rmse_gain
     if gain is None:
@@ -112,14 +65,6 @@ def decomposition_sentence(model: ModelAnalysis) -> str:
     if gain < 0.005:
         return "Recalibrating would not help: on held-out rows it gains nothing."
     return f"Recalibrating would cut RMSE by {percent(gain)}, measured on held-out rows."
-
-
-def unranked(analysis: Analysis) -> list[str]:
-    return [
-        f"{quoted(name)} is not ranked: it shares {counted(rows) if rows else 'no rows'} with "
-        "the others."
-        for name, rows in analysis.leaderboard.unranked.items()
-    ]
 
 
 def fit_caption(fit: Fit) -> str:
@@ -165,12 +110,16 @@ def checked_and_fine(model: ModelAnalysis) -> str:
     return said.strip()
 
 
-def time_verdict(model: ModelAnalysis) -> tuple[str, str]:
+def time_verdict(model: ModelAnalysis, series: str | None = None) -> tuple[str, str]:
     """The answer, and what the other checks over time found."""
-    found = [finding for finding in model.findings if finding.id in _TIME_CHECKS]
+    assert model.over_time
+    every = model.over_time.findings_in(series) if series else model.findings
+    found = [finding for finding in every if finding.id in _TIME_CHECKS]
     problems = [finding for finding in found if finding.status == "problem"]
-    if problems:
-        answer = problems[0].headline
+    drifting = [] if series else model.over_time.drifting
+    in_some = f"The bias drifts in {listed(map(quoted, drifting), most=4)}." * bool(drifting)
+    if problems or drifting:
+        answer = " ".join(filter(None, [*(found.headline for found in problems[:1]), in_some]))
     elif any(finding.status == "ok" for finding in found):
         answer = "No fault was found over time."
     elif any(finding.inconclusive for finding in found):
@@ -179,26 +128,25 @@ def time_verdict(model: ModelAnalysis) -> tuple[str, str]:
         answer = "The checks over time could not be run."
     ran = [finding for finding in found if finding.status != "not_checked" or finding.inconclusive]
     rest = [finding for finding in ran or found if finding not in problems[:1]]
-    return answer, " ".join(dict.fromkeys(finding.headline for finding in rest))
-
-
-def who_is_closer(analysis: Analysis, a: str, b: str) -> str:
-    pair, rows = analysis.head_to_head(a, b), analysis.tests_between(a, b)[0].rows
+    others = " ".join(dict.fromkeys(finding.headline for finding in rest))
     return (
-        f"On {counted(rows, 'shared row')}, {quoted(a)} is closer on {percent(pair.a_closer)} and "
-        f"{quoted(b)} on {percent(pair.b_closer)}. Verdicts allow for the number of models and "
-        "metrics compared, and for any time or cluster column."
+        f"{quoted(series)}: {answer}" if series else answer,
+        f"For all series together: {others}" if drifting and others else others,
     )
 
 
-def disagreement(analysis: Analysis, a: str, b: str) -> str:
-    """Empty unless the two losses favour different models."""
-    if not len(rows := analysis.head_to_head(a, b).deciding_rows):
-        return ""
-    first, second = (loss.label for loss in analysis.scoring.losses)
-    by_first, by_second = (test.ahead for test in analysis.tests_between(a, b))
-    where = places(analysis.table.row_word, analysis[by_second].numbers(rows), most=5)
+def fold_verdict(model: ModelAnalysis) -> str:
+    metric = model.scoring.deciding.metric
+    values = sorted(fold.score.value for fold in model.folds if fold.score.value is not None)
+    if apart := next((fold for fold in model.folds if fold.stands_apart), None):
+        return (
+            f"Fold {quoted(apart.label)} of {quoted(model.name)} stands apart: its {metric.label} "
+            f"is {metric.show(values[-1], 3)}, and the others' are {metric.show(values[0], 3)} to "
+            f"{metric.show(values[-2], 3)}. Look at what sets its rows apart."
+        )
     return (
-        f"{first} and {second} disagree: {quoted(by_second)} is ahead on {second}, but "
-        f"{quoted(by_first)} is ahead on {first} because of {counted(len(rows))} ({where})."
+        f"{metric.label} runs from {metric.show(values[0], 3)} to {metric.show(values[-1], 3)} "
+        "across the folds, and none stands apart."
+        if values
+        else ""
     )

@@ -1,9 +1,11 @@
 """Tables of text, the same in the dashboard and in every report."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 
 from regdash.analysis import Analysis, ModelAnalysis
 from regdash.analysis.over_time import TimeSeries
+from regdash.analysis.rivals import Rivals
 from regdash.analysis.segments import Segment
 from regdash.columns.column import Column
 from regdash.findings import CHECKS, Finding
@@ -12,7 +14,9 @@ from regdash.metrics import METRICS
 from regdash.metrics.formulas import Estimate
 from regdash.metrics.pairs import Integers
 from regdash.report.cards import interval, remark, with_interval
+from regdash.report.comparison import change
 from regdash.report.document import Rows
+from regdash.report.requirements import Requirement
 from regdash.stats.fit import Fit
 from regdash.stats.sampling import MIN_ROWS
 from regdash.table.conditions import label_of
@@ -124,19 +128,67 @@ def coefficients(fit: Fit) -> Rows:
 
 def leaderboard(analysis: Analysis) -> Rows:
     board = analysis.leaderboard
-    keys = list(next(iter(board.scores.values())))
+    keys, rival = (
+        list(next(iter(board.scores.values()))),
+        (analysis.baseline or analysis.ranked[0]).name,
+    )
     ranked = board.rows >= MIN_ROWS and len(board.scores) > 1
     rows = [
         [
             str(rank) if ranked else NO_VALUE,
             name,
             *(with_interval(METRICS[key], scores[key]) for key in keys),
+            "" if name == rival else change(analysis.rivals(name, rival).tests[0]),
         ]
         for rank, (name, scores) in enumerate(board.scores.items(), 1)
     ]
     baseline = [with_interval(METRICS[key], found) for key, found in board.baseline.items()]
-    rows.append(["", board.baseline_name, *baseline, "0", "0"])
-    return [["Rank", "Model", *(METRICS[key].label for key in keys)], *rows]
+    rows.append(["", board.baseline_name, *baseline, "0", "0", ""])
+    against = f"Against the {'baseline' if analysis.baseline else 'best'}"
+    return [["Rank", "Model", *(METRICS[key].label for key in keys), against], *rows]
+
+
+def requirements(found: Sequence[Requirement]) -> Rows:
+    several = len({each.target for each in found}) > 1
+    return _headed(
+        ["Rule", "Target", "Model", "Result", "Why"],
+        [
+            [r.rule, r.target * several, r.model, "holds" if r.holds else "FAILS", r.why]
+            for r in found
+        ],
+    )
+
+
+def losing_segments(rivals: Rivals) -> Rows:
+    return _headed(
+        [f"Where {rivals.in_order[0].name} loses", "Rows", rivals.a.scoring.deciding.label],
+        [
+            [where.label, f"{test.rows:,}", change(test)]
+            for where, test in rivals.losing_segments or []
+        ],
+    )
+
+
+def folds(models: list[ModelAnalysis]) -> Rows:
+    metric = models[0].scoring.deciding.metric
+    if not models[1:]:
+        rows = [[f.label, f"{f.rows:,}", with_interval(metric, f.score)] for f in models[0].folds]
+        return _headed(["Fold", "Rows", f"{metric.label} (95% interval)"], rows)
+    scores = [{fold.label: metric.show(fold.score.value) for fold in m.folds} for m in models]
+    labels = dict.fromkeys(label for own in scores for label in own)
+    rows = [[label, *(own.get(label, NO_VALUE) for own in scores)] for label in labels]
+    return _headed(["Fold", *(model.name for model in models)], rows)
+
+
+def targets(found: dict[str, Analysis]) -> Rows:
+    rows, keys = [], ("r2", next(iter(found.values())).scoring.deciding.key)
+    for label, analysis in found.items():
+        best = analysis.best
+        scores = best.cross_validated or best.estimates
+        cells = (with_interval(METRICS[key], scores[key]) for key in keys)
+        rows.append([label, best.name, f"{len(best):,}", *cells])
+    model = "Best model" if any(analysis.models[1:] for analysis in found.values()) else "Model"
+    return [["Target", model, "Rows", *(METRICS[key].label for key in keys)], *rows]
 
 
 def segments(found: list[Segment]) -> Rows:

@@ -5,13 +5,15 @@ from dataclasses import dataclass
 from functools import partial
 
 from regdash.analysis import Analysis, ModelAnalysis
+from regdash.analysis.rivals import Rivals
+from regdash.analysis.whole import MOST_TARGETS
 from regdash.charts import evidence, groups, over_time, residuals
 from regdash.charts.error_sources import error_sources
 from regdash.charts.figure import Chart
 from regdash.findings import CHECKS
 from regdash.formatting import counted
 from regdash.metrics import METRICS
-from regdash.report import cards, sentences, tables
+from regdash.report import cards, comparison, sentences, tables
 from regdash.report.document import (
     Block,
     Bullets,
@@ -26,6 +28,7 @@ from regdash.report.document import (
 from regdash.stats.sampling import MIN_ROWS
 
 WORST_ROWS = 10
+_MODELS_BY_FOLD = 6
 
 
 @dataclass(frozen=True)
@@ -56,36 +59,77 @@ def _figures(
         yield Figures([partial(chart, view.model) for chart in charts], columns)
 
 
+def _rivals(view: View) -> Rivals:
+    return view.analysis.rivals(*view.pair) if view.pair else view.analysis.contest
+
+
+def contest(view: View) -> Iterator[Block]:
+    """The answer to which model is better, with what qualifies it."""
+    analysis = view.analysis
+    if len(analysis.models) < 2:
+        return
+    yield Paragraph(comparison.leaderboard_verdict(analysis), "verdict")
+    if said := comparison.where_it_loses(analysis.contest):
+        yield Paragraph(said)
+    if said := comparison.fragility(analysis.contest):
+        yield Paragraph(said, "caution")
+
+
 def leaderboard(view: View) -> Iterator[Block]:
     analysis = view.analysis
     if len(analysis.models) < 2:
         return
     board = analysis.leaderboard
-    yield Paragraph(sentences.leaderboard_verdict(analysis), "verdict")
-    caption = [f"On {counted(board.rows, 'shared row')}, with 95% intervals."]
-    yield from _table(
-        tables.leaderboard(analysis), " ".join(caption + sentences.unranked(analysis))
-    )
+    caption = f"On {counted(board.rows, 'shared row')}, with 95% intervals."
+    yield from _table(tables.leaderboard(analysis), caption)
+    if board.unranked:
+        yield Bullets(comparison.unranked(analysis))
     if len(board.scores) > 1 and board.rows >= MIN_ROWS:
         losses = analysis.scoring.losses
         yield Figures([partial(groups.leaderboard, analysis, loss.key) for loss in losses])
 
 
 def head_to_head(view: View) -> Iterator[Block]:
-    analysis = view.analysis
-    if len(analysis.models) < 2:
+    if len(view.analysis.models) < 2:
         return
-    a, b = view.pair or (model.name for model in analysis.ranked[:2])
-    tests = analysis.tests_between(a, b)
-    yield Bullets(list(dict.fromkeys(map(sentences.comparison_verdict, tests))))
-    if not tests[0].rows:
+    rivals = _rivals(view)
+    yield Bullets(list(dict.fromkeys(map(comparison.comparison_verdict, rivals.tests))))
+    if rivals.tests[0].difference is None:
         return
-    yield Paragraph(sentences.who_is_closer(analysis, a, b), "quiet")
+    yield Paragraph(comparison.who_is_closer(rivals), "quiet")
     yield Figures(
-        [partial(c, analysis, a, b) for c in (groups.error_curves, groups.where_each_wins)]
+        [partial(chart, rivals) for chart in (groups.error_curves, groups.where_each_wins)]
     )
-    if said := sentences.disagreement(analysis, a, b):
+    yield from _table(tables.losing_segments(rivals))
+    if rivals is not view.analysis.contest and (said := comparison.fragility(rivals)):
         yield Paragraph(said, "caution")
+
+
+def folds_of_all(view: View) -> Iterator[Block]:
+    models = view.analysis.ranked[:_MODELS_BY_FOLD]
+    if models[1:]:
+        yield from _table(
+            tables.folds(models), f"The {view.analysis.scoring.deciding.label} of each fold."
+        )
+        apart = (model for model in models if any(fold.stands_apart for fold in model.folds))
+        yield from (Paragraph(sentences.fold_verdict(model), "caution") for model in apart)
+
+
+def folds(view: View) -> Iterator[Block]:
+    if said := sentences.fold_verdict(view.model):
+        yield Paragraph(
+            said, "caution" if any(f.stands_apart for f in view.model.folds) else "plain"
+        )
+        yield from _table(tables.folds([view.model]))
+
+
+def targets(view: View) -> Iterator[Block]:
+    if len(found := view.analysis.targets) > 1:
+        caption = (
+            "Each target is scored by itself. R² has no unit, so it can be compared across them."
+        )
+        caption += f" Only the first {MOST_TARGETS} are listed." * (len(found) == MOST_TARGETS)
+        yield from _table(tables.targets(found), caption)
 
 
 def summary(view: View) -> Iterator[Block]:

@@ -11,6 +11,7 @@ MAX_MARKERS = 3000
 GRID = 80
 EXTREME_MARKERS = 300
 LONELY_MARKERS = 900
+_GUTTER = 0.07
 
 
 @dataclass(frozen=True)
@@ -38,6 +39,21 @@ class Axis:
 
     def pinned(self, values: Floats) -> Floats:
         return values.clip(self.low, self.high)
+
+    @property
+    def with_gutters(self) -> "Axis":
+        if self.log:
+            reach = (self.high / self.low) ** _GUTTER
+            return Axis(self.low / reach, self.high * reach, True)
+        reach = (self.high - self.low) * _GUTTER
+        return Axis(self.low - reach, self.high + reach)
+
+    def placed(self, values: Floats) -> Floats:
+        """Values off the scale stand clear of the rest, so that a box can take them alone."""
+        ends = self.with_gutters
+        return np.where(
+            values < self.low, ends.low, np.where(values > self.high, ends.high, values)
+        )
 
 
 def axis_for(
@@ -94,7 +110,7 @@ class Cloud:
 
     def within(self, x_range: tuple[float, float], y_range: tuple[float, float]) -> Integers:
         """Every row, drawn or not, whose place on the chart is inside a box."""
-        x, y = self.x_axis.pinned(self.x), self.y_axis.pinned(self.y)
+        x, y = self.x_axis.placed(self.x), self.y_axis.placed(self.y)
         return np.flatnonzero(
             (x >= min(x_range)) & (x <= max(x_range)) & (y >= min(y_range)) & (y <= max(y_range))
         )

@@ -1,4 +1,4 @@
-"""Models side by side, on the rows that they share."""
+"""Paired tests between models, each on the rows that its two share."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -6,19 +6,13 @@ from itertools import combinations
 
 import numpy as np
 
-from regdash.metrics import terms
-from regdash.metrics.formulas import Estimate
 from regdash.metrics.losses import Loss
-from regdash.metrics.pairs import Floats, Integers, Pairs
-from regdash.stats.intervals import estimate
-from regdash.stats.sampling import CONFIDENCE, MIN_ROWS, Sample
+from regdash.metrics.pairs import Floats
+from regdash.stats.sampling import Covariance, StandardError
+from regdash.stats.shared_rows import ModelSample, on_shared_rows, same_rows
 
-
-@dataclass(frozen=True, eq=False)
-class ModelSample:
-    name: str
-    sample: Sample
-    observations: Integers
+ALPHAS = (0.045, 0.005)
+"""Of the 5% chance of a false winner, the parts for the deciding loss and the second opinion."""
 
 
 @dataclass(frozen=True)
@@ -33,101 +27,108 @@ class PairedTest:
     high: float | None = None
     p_value: float | None = None
     winner: str | None = None
-    """Set only if the difference survives Holm's correction for all the comparisons made."""
+    """Set exactly when the intervals leave out a tie."""
     note: str | None = None
+    ratio: float | None = None
+    """a's score over b's."""
+    ratio_low: float | None = None
+    ratio_high: float | None = None
 
     @property
     def ahead(self) -> str:
         return self.a if (self.difference or 0) < 0 else self.b
 
+    def starting_with(self, name: str) -> "PairedTest":
+        if name == self.a:
+            return self
+        difference, low, high = (v and -v for v in (self.difference, self.high, self.low))
+        ratios = (self.ratio, self.ratio_high, self.ratio_low)
+        ratio, least, most = (v if v is None else 1 / v if v else np.inf for v in ratios)
+        return replace(
+            self, a=self.b, b=self.a, difference=difference, low=low, high=high,
+            ratio=ratio, ratio_low=least, ratio_high=most,
+        )  # fmt: skip
+
 
 @dataclass(frozen=True, eq=False)
-class Leaderboard:
-    rows: int
-    scores: dict[str, dict[str, Estimate]]
-    """By model, the best on the first loss first."""
-    baseline: dict[str, Estimate]
-    """Of always predicting the mean of these rows."""
-    unranked: dict[str, int]
-    """Models that share too few rows with the rest, and how many they share."""
-    by_series: bool = False
-    """The baseline is each series' own mean."""
+class Gap:
+    """A test before its level is known, which depends on the others made with it."""
 
-    @property
-    def baseline_name(self) -> str:
-        return (
-            "Predicting each series' own mean" if self.by_series else "Always predicting the mean"
+    test: PairedTest
+    loss: Loss
+    error: StandardError | None = None
+    """Of the difference."""
+    relative_errors: tuple[float, float] = (0, 0)
+    """Of each mean loss, as a share of it."""
+    means: tuple[float, float] = (0, 0)
+    """The mean losses, in the units of `error`."""
+
+    def judged(self, alpha: float) -> PairedTest:
+        test = self.test
+        if self.error is None or test.difference is None:
+            return test
+        margin = self.error.margin(alpha)
+        low, high = (end ** (0.5 if self.loss.rooted else 1) for end in self._fieller(alpha))
+        return replace(
+            test,
+            low=test.difference - margin,
+            high=test.difference + margin,
+            winner=test.ahead if abs(test.difference) > margin else None,
+            ratio_low=low,
+            ratio_high=high,
         )
 
-
-def _same_rows(models: list[ModelSample]) -> bool:
-    return all(np.array_equal(other.observations, models[0].observations) for other in models[1:])
-
-
-def shared_rows(models: list[ModelSample]) -> list[Integers]:
-    """For each model, its rows for the observations that all have, in one order."""
-    if _same_rows(models):
-        return [np.arange(len(model.sample)) for model in models]
-    size = max(int(model.observations.max()) for model in models) + 1
-    places = np.full((len(models), size), -1, np.int32)
-    for place, model in zip(places, models, strict=True):
-        place[model.observations] = np.arange(len(model.observations))
-    return list(places[:, (places >= 0).all(axis=0)])
-
-
-def on_shared_rows(models: list[ModelSample]) -> list[Sample]:
-    if _same_rows(models):
-        return [model.sample for model in models]
-    return [e.sample.take(rows) for e, rows in zip(models, shared_rows(models), strict=True)]
-
-
-def leaderboard(models: list[ModelSample], losses: Sequence[Loss]) -> Leaderboard:
-    ranked, unranked = list(models), {}
-    if not _same_rows(models):
-        by_size = sorted(models, key=lambda model: -len(model.sample))
-        ranked, needed = by_size[:1], max(MIN_ROWS, len(by_size[0].sample) / 4)
-        for model in by_size[1:]:
-            if (shared := len(shared_rows([*ranked, model])[0])) >= needed:
-                ranked.append(model)
-            else:
-                unranked[model.name] = shared
-    samples = on_shared_rows(ranked)
-    keys = [loss.key for loss in losses]
-    scores = {
-        model.name: estimate(
-            sample, [*keys, "r2" if sample.pairs.series is None else "r2_within", "bias"]
+    def _fieller(self, alpha: float) -> tuple[float, float]:
+        """The ratios r for which a - r b could be zero. They hold 1 just if a - b could be."""
+        assert self.error
+        if not self.test.difference or not all(self.means):
+            ratio = 1.0 if self.test.ratio is None else self.test.ratio ** (1 + self.loss.rooted)
+            return ratio, ratio
+        t, (a, b) = (
+            replace(self.error, size=1).margin(alpha),
+            np.divide(self.means, sum(self.means)),
         )
-        for model, sample in zip(ranked, samples, strict=True)
+        aa, bb = (t * np.multiply((a, b), self.relative_errors)) ** 2
+        ab = (aa + bb - (t * self.error.size / sum(self.means)) ** 2) / 2
+        square, middle, constant = b * b - bb, a * b - ab, a * a - aa
+        reach = middle + max(middle**2 - square * constant, 0) ** 0.5
+        low = max(constant / reach, 0) if reach > 0 else 0
+        return float(low), float(reach / square if square > 0 else np.inf)
+
+
+def compare_all(
+    models: list[ModelSample], losses: Sequence[Loss], baseline: str | None = None
+) -> list[PairedTest]:
+    """Every pair, or each model against a baseline, on every loss."""
+    wanted = [
+        (b, a) if models[a].name == baseline else (a, b)
+        for a, b in combinations(range(len(models)), 2)
+        if baseline in (None, models[a].name, models[b].name)
+    ]
+    if wanted and same_rows(models):
+        found = gaps(models, losses, wanted)
+    else:
+        found = [gap for a, b in wanted for gap in gaps([models[a], models[b]], losses)]
+    levels = {
+        loss.key: holm_level([gap.test.p_value for gap in found if gap.loss == loss], alpha)
+        for loss, alpha in zip(losses, ALPHAS, strict=False)
     }
-    pairs = samples[0].pairs
-    mean = np.full(len(pairs), pairs.mean(terms.actual) * pairs.actual_unit)
-    mean = mean if pairs.series is None else pairs.series_means[pairs.series]
-    baseline = estimate(Sample(Pairs(pairs.actual, mean, pairs.weight), samples[0].sampling), keys)
-    order = sorted(scores, key=lambda name: scores[name][keys[0]].value or 0)
-    return Leaderboard(
-        len(pairs),
-        {name: scores[name] for name in order},
-        baseline,
-        unranked,
-        pairs.series is not None,
-    )
+    return [gap.judged(levels[gap.loss.key]) for gap in found]
 
 
-def compare_all(models: list[ModelSample], losses: Sequence[Loss]) -> list[PairedTest]:
-    """Every pair on every loss. Overlapping intervals prove nothing; paired differences do."""
-    if len(models) < 2:
-        return []
-    batches = [models] if _same_rows(models) else map(list, combinations(models, 2))
-    found = [test for batch in batches for test in _paired(batch, losses)]
-    tested = sorted((c.p_value, index) for index, c in enumerate(found) if c.p_value is not None)
-    for rank, (p_value, index) in enumerate(tested):
-        if p_value * (len(tested) - rank) >= 1 - CONFIDENCE:
-            break
-        found[index] = replace(found[index], winner=found[index].ahead)
-    return found
+def holm_level(p_values: Sequence[float | None], alpha: float) -> float:
+    """The level at which Holm's procedure stops. A clear result frees its share for the rest."""
+    ordered = sorted(p for p in p_values if p is not None)
+    for passed, p_value in enumerate(ordered):
+        if p_value >= (level := alpha / (len(ordered) - passed)):
+            return level
+    return alpha
 
 
-def _paired(models: list[ModelSample], losses: Sequence[Loss]) -> list[PairedTest]:
+def gaps(
+    models: list[ModelSample], losses: Sequence[Loss], wanted: Sequence[tuple[int, int]] = ((0, 1),)
+) -> list[Gap]:
+    """Overlapping intervals prove nothing; paired differences do."""
     samples = on_shared_rows(models)
     sampling, count = samples[0].sampling, len(models)
     scored = [(loss, sample.pairs) for loss in losses for sample in samples]
@@ -140,34 +141,36 @@ def _paired(models: list[ModelSample], losses: Sequence[Loss]) -> list[PairedTes
 
     covariance = None if sampling.why_no_interval else sampling.covariance(influence)
 
-    def test(i: int, j: int, place: int, loss: Loss) -> PairedTest:
-        result = PairedTest(models[i].name, models[j].name, loss.key, sampling.rows)
+    def gap(i: int, j: int, place: int, loss: Loss) -> Gap:
+        test = PairedTest(models[i].name, models[j].name, loss.key, sampling.rows)
+        sides = [samples[i].pairs, samples[j].pairs]
         if not sampling.rows:
-            return replace(result, note="They share no rows.")
-        gradient = np.zeros((len(losses), count))
-        difference, gradient[place, [i, j]] = _difference(loss, samples[i].pairs, samples[j].pairs)
+            return Gap(replace(test, note="They share no rows."), loss)
+        if why := loss.metric.formula.undefined(sides[0]):
+            return Gap(replace(test, note=why), loss)
+        a, b = map(loss.score, sides)
+        difference = a - b if abs(a - b) > 1e-9 * (a + b) else 0.0
+        test = replace(test, difference=difference, ratio=a / b if b else np.inf if a else 1.0)
         if covariance is None:
-            return replace(result, difference=difference, note=sampling.why_no_interval)
-        error = covariance.error(gradient.ravel())
-        return replace(
-            result,
-            difference=difference,
-            low=difference - error.margin(),
-            high=difference + error.margin(),
-            p_value=error.p_value(difference),
-        )
+            return Gap(replace(test, note=sampling.why_no_interval), loss)
+        units = np.array([loss.of_mean(pairs, 1.0) for pairs in sides])
+        # A difference of roots is that of the means over the roots' sum, as in Diebold-Mariano.
+        slopes = units / ((a + b) or 1) * units if loss.rooted else units
+        directions = np.zeros((2, len(scored)))
+        directions[(0, 1), (place * count + i, place * count + j)] = slopes
+        means = slopes * [pairs.mean(loss.term) for pairs in sides]
+        return _with_errors(test, loss, covariance, directions, means)
 
-    return [
-        test(i, j, place, loss)
-        for i, j in combinations(range(count), 2)
-        for place, loss in enumerate(losses)
-    ]
+    return [gap(i, j, place, loss) for i, j in wanted for place, loss in enumerate(losses)]
 
 
-def _difference(loss: Loss, first: Pairs, second: Pairs) -> tuple[float, Floats]:
-    """One score minus the other, and how that moves with each mean loss."""
-    a, b = loss.score(first), loss.score(second)
-    units = np.array([loss.of_mean(pairs, 1.0) for pairs in (first, second)])
-    # A difference of roots is that of the means over the roots' sum, as Diebold and Mariano test.
-    slopes = units / ((a + b) or 1) * units if loss.rooted else units
-    return a - b if abs(a - b) > 1e-9 * (a + b) else 0.0, slopes * (1, -1)
+def _with_errors(
+    test: PairedTest, loss: Loss, covariance: Covariance, directions: Floats, means: Floats
+) -> Gap:
+    error = covariance.error(directions[0] - directions[1])
+    a, b = (
+        covariance.error(way).size / (mean or 1)
+        for way, mean in zip(directions, means, strict=True)
+    )
+    test = replace(test, p_value=error.p_value(test.difference or 0))
+    return Gap(test, loss, error, (a, b), (means[0], means[1]))

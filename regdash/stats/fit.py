@@ -93,17 +93,24 @@ def unfit_reason(name: str, cells: pd.Series) -> str | None:
     )
 
 
-def fit_linear(table: Table, columns: tuple[str, ...], dataset: Dataset, sampling: Sampling) -> Fit:
+def fit_linear(
+    table: Table,
+    columns: tuple[str, ...],
+    dataset: Dataset,
+    sampling: Sampling,
+    categories: tuple[str, ...] = (),
+) -> Fit:
     terms, owners, baselines = [], [], {}
     for name in columns:
         cells = table.frame[name]
         cells = cells if len(dataset.positions) == len(cells) else cells.iloc[dataset.positions]
-        if reason := unfit_reason(name, cells):
+        is_code = name in categories and name not in table.text_columns
+        if reason := unfit_reason(name, cells.astype(object) if is_code else cells):
             raise InputError(f"{quoted(name)} {reason}, so it cannot be a predictor. Take it out.")
-        if name in table.text_columns:
-            codes, levels = pd.factorize(cells.astype("str"), sort=True)
+        if is_code or name in table.text_columns:
+            codes, levels = pd.factorize(cells if is_code else cells.astype("str"), sort=True)
             baselines[name] = label_of(levels[0])
-            new = [Term(f"{name} = {levels[k]}", codes, k) for k in range(1, len(levels))]
+            new = [Term(f"{name} = {label_of(levels[k])}", codes, k) for k in range(1, len(levels))]
         elif name in table.date_columns:
             new = [Term(f"{name} (days)", dataset.pick(axis_values(table, name)) / DAY)]
         else:

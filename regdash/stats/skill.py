@@ -6,8 +6,9 @@ import numpy as np
 
 from regdash.metrics.losses import Loss
 from regdash.metrics.pairs import Floats, Pairs
-from regdash.stats.comparison import ModelSample, compare_all
+from regdash.stats.comparison import gaps
 from regdash.stats.sampling import Sample
+from regdash.stats.shared_rows import ModelSample
 
 _ROWS_TESTED = 200_000
 
@@ -41,4 +42,4 @@ def skill_against(pairs: Pairs, baseline: Floats | None, loss: Loss) -> Skill | 
 def p_value_against(sample: Sample, baseline: Floats, loss: Loss) -> float | None:
     both = _on_shared_rows(sample, baseline, _ROWS_TESTED)
     models = [ModelSample("", part, np.arange(len(part))) for part in both]
-    return compare_all(models, [loss])[0].p_value
+    return gaps(models, [loss])[0].test.p_value

@@ -45,9 +45,10 @@ def standing_apart(pairs: Pairs, alpha: float) -> Integers:
         largest(size, count) if (count := _count_apart(size, alpha, _LONG_TAIL_SHARE)) else some[:0]
     )
     if len(rows) and (scale := _local_scale(pairs, size, order)) is not None:
-        # Large values have large errors. An outlier is also large for its own size.
+        # Large values have large errors. An outlier is also large for its own size. Many amounts
+        # reach far into a lognormal tail, which takes a root near the logarithm to straighten.
         relative = size / scale
-        count = _count_apart(relative, 3 * alpha)
+        count = _count_apart(relative, 3 * alpha, power=0.5 if len(size) < 500 else 0.05)
         rows = rows[np.isin(rows, largest(relative, count))] if count else rows[:0]
     if len(rows) and not (pairs.actual[some] % 1).any():
         # Counts move in steps: a 2 among many 1s is the next value up, however rare.
@@ -92,7 +93,7 @@ def _local_scale(pairs: Pairs, size: Floats, order: Integers) -> Floats | None:
     )
 
 
-def _count_apart(size: Floats, alpha: float, least_share: float = 0) -> int:
+def _count_apart(size: Floats, alpha: float, least_share: float = 0, power: float = 0.5) -> int:
     """How many of the largest sizes stand apart from the rest.
 
     Heavy tails are common and are no fault, so the yardstick adapts to them: past a high
@@ -116,7 +117,7 @@ def _count_apart(size: Floats, alpha: float, least_share: float = 0) -> int:
         ranks = ranks[(ranks <= 10) | (ordered[ranks - 1] > 1.6 * ordered[ranks])]
         if not len(ranks):
             continue
-        excess = np.sqrt(ordered[: depth + 1])
+        excess = ordered[: depth + 1] ** power
         excess -= excess[-1]
         # The total excess, with the suspects counted as no larger than the row after them.
         top = np.cumsum(excess[: ranks[-1]][::-1])[::-1]

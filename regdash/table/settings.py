@@ -54,6 +54,12 @@ class Settings:
     """The label in `target` of the rows to score: by default the first."""
     other_roles: tuple[tuple[str, Role], ...] = ()
     """Columns that the user has given a role with no field of its own, such as feature or id."""
+    categories: tuple[str, ...] = ()
+    """Predictors of the fit whose numbers are codes."""
+    score: str = "rmse"
+    """The key of the metric that decides between models."""
+    baseline: str | None = None
+    """The model that the others are compared with. By default, each is with every other."""
 
     @property
     def model_columns(self) -> tuple[str, ...]:

@@ -62,6 +62,8 @@ class Table:
     """For the same columns, the cells whose value would not give their spelling back."""
     copies: frozenset[str] = frozenset()
     """Columns of a second file that only repeat the first's."""
+    runs: tuple[str, ...] = ()
+    """If it was made from several files: the actual column, and then each one's predictions."""
 
     @property
     def row_word(self) -> str:

@@ -1,6 +1,7 @@
 """The Columns table: every column's role and its reason, and the way to change it."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import get_args
 
 import pandas as pd
@@ -29,7 +30,7 @@ def show(session: Session, table: Table, columns: Sequence[Column]) -> None:
         for row, cells in st.session_state[key]["edited_rows"].items():
             if role := _ROLES.get(cells.get("Role")):
                 settings = with_role(settings, columns[row].name, role)
-        session.chosen = settings
+        session.chosen = replace(settings, baseline=None)
 
     values = session.keep("some values", table, lambda: _some_values(table))
     st.data_editor(

@@ -13,6 +13,7 @@ from regdash import links
 from regdash.analysis import Analysis
 from regdash.columns.join import join, likely_key
 from regdash.columns.roles import Roles, resolve
+from regdash.columns.runs import combine_runs
 from regdash.errors import InputError
 from regdash.examples import DEFAULT_EXAMPLE, EXAMPLES, example_table
 from regdash.lab.lessons import FREE_PLAY, starting_scene
@@ -26,6 +27,8 @@ from regdash.table.table import Table
 from regdash.ui import server
 
 UPLOAD, PASTE, SERVED, LINK, AWAITED = "upload", "paste", "served", "link", "awaited"
+RUNS = "runs"
+"""Every uploaded file, as runs on the same rows."""
 _LARGE_ROWS = 50_000
 
 
@@ -33,6 +36,7 @@ _LARGE_ROWS = 50_000
 class File:
     data: bytes
     name: str
+    upload_id: str = ""
 
 
 @dataclass
@@ -40,6 +44,7 @@ class Session:
     source: str = DEFAULT_EXAMPLE
     """An example's key, or where the user's own data came from."""
     files: dict[str, File] = field(default_factory=dict)
+    runs: tuple[File, ...] = ()
     second_file: File | None = None
     join_key: tuple[str, ...] = ()
     options: ReadOptions = field(default_factory=ReadOptions)
@@ -74,7 +79,7 @@ class Session:
         """Show other data. Every choice that was about the old data goes with it."""
         self.source, self.generation = source, self.generation + 1
         self.forget_results()
-        self.awaits_file &= source in (UPLOAD, PASTE, AWAITED)
+        self.awaits_file &= source in (UPLOAD, RUNS, PASTE, AWAITED)
         self.options, self.join_key, self.second_file = ReadOptions(), (), None
         self.chosen = EXAMPLES[source].settings if source in EXAMPLES else Settings()
         self.view = {name: value for name, value in self.view.items() if name.startswith("lab.")}
@@ -98,6 +103,28 @@ class Session:
             self.switch_to(source)
         elif self.source == source:
             self.switch_to(AWAITED if self.awaits_file else next(iter(self.files), DEFAULT_EXAMPLE))
+
+    def receive_uploads(self, files: list[File]) -> None:
+        """Several are compared as runs, unless one comes later and is about other rows."""
+        came_later = len(files) > 1 and any(file in self.files.values() for file in files)
+        was_shown = self.source == RUNS or self.source.startswith(UPLOAD)
+        self.files = {key: file for key, file in self.files.items() if not key.startswith(UPLOAD)}
+        self.runs = tuple(files) if files[1:] else ()
+        if not self.runs:
+            self.source = UPLOAD if was_shown else self.source
+            self.receive(UPLOAD, files[0] if files else None)
+            return
+        self.files |= {f"{UPLOAD} {number}": file for number, file in enumerate(files, 1)}
+        self.switch_to(RUNS)
+        try:
+            if came_later:
+                self.first_table()
+        except InputError:
+            self.switch_to(f"{UPLOAD} {len(files)}")
+            self.message = (
+                f"{files[-1].name} is shown by itself, as it could not be compared with the "
+                "earlier upload. For the cause, choose all uploads under Data."
+            )
 
     def open_link(self, parameters: dict[str, str]) -> None:
         self.linked = shared = links.opened(parameters)
@@ -125,6 +152,11 @@ class Session:
         self.chosen = Settings()
 
     def choose(self, **changes: Any) -> None:
+        shown = self._kept.get("analysis", (None, None))[1]
+        if changes.keys() & {"filter", "set_aside"} and isinstance(shown, Analysis):
+            self.view.setdefault("model", shown.best.name)  # other rows may have another best
+        if changes.keys() & {"actual", "predicted", "fit", "model"}:
+            changes = {"baseline": None} | changes
         self.chosen = replace(self.chosen, **changes)
 
     def reread(self, **changes: Any) -> None:
@@ -145,12 +177,19 @@ class Session:
             assert self.linked and self.linked.rows
             rows = self.linked.rows
             return self.keep("table", LINK, lambda: links.unpack_rows(rows))
+
+        def read(file: File) -> Table:
+            return read_bytes(file.data, file.name, self.options, progress, _limits())
+
+        if self.source == RUNS:
+            tables = self.keep(
+                "runs", (self.runs, self.options), lambda: list(map(read, self.runs))
+            )
+            actual = self.chosen.actual
+            actual = actual if any(actual in table.columns for table in tables) else None
+            return self.keep("table", (tables, actual), lambda: combine_runs(tables, actual))
         file = self.files[self.source]
-        return self.keep(
-            "table",
-            (file, self.options),
-            lambda: read_bytes(file.data, file.name, self.options, progress, _limits()),
-        )
+        return self.keep("table", (file, self.options), lambda: read(file))
 
     def second_table(self) -> Table | None:
         file, options = self.second_file, self.options.for_another_file()

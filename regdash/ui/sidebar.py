@@ -7,11 +7,12 @@ import streamlit as st
 
 from regdash.columns.roles import Roles
 from regdash.errors import InputError
+from regdash.metrics.losses import LOSSES
 from regdash.table import names
 from regdash.table.settings import Settings
 from regdash.table.table import Table
 from regdash.ui import filters, sources
-from regdash.ui.session import Session
+from regdash.ui.session import RUNS, Session
 from regdash.ui.widgets import controlled, named
 
 
@@ -35,6 +36,7 @@ def show(session: Session, progress_place: Any) -> None:
         )
     if table and roles:
         _columns(session, table, roles)
+        _score(session)
     # Closed panels stay empty, which spares the browser drawing their widgets on every change.
     with (more := st.expander("More settings", key="more", on_change="rerun")):
         with st.container():
@@ -42,7 +44,7 @@ def show(session: Session, progress_place: Any) -> None:
                 _more(session, table, roles.settings)
                 filters.controls(session, table)
         sources.second_file(session)
-    if session.source in session.files:
+    if session.source in (*session.files, RUNS):
         with (reading := st.expander("Reading options", key="reading", on_change="rerun")):
             if reading.open:
                 sources.reading_options(session)
@@ -73,6 +75,17 @@ def _columns(session: Session, table: Table, roles: Roles) -> None:
     )
     if settings.fit:
         _fit_picker(session, table, settings, "Predictors of the linear fit")
+        if numbers := [name for name in settings.fit if name in table.numeric_columns]:
+            controlled(
+                st.multiselect,
+                "Fit as categories",
+                "categories",
+                [name for name in numbers if name in settings.categories],
+                lambda picked: session.choose(categories=tuple(picked)),
+                options=numbers,
+                placeholder="Numbers that are codes",
+                wrap=True,
+            )
     else:
         controlled(
             st.multiselect,
@@ -84,6 +97,19 @@ def _columns(session: Session, table: Table, roles: Roles) -> None:
             placeholder="Choose one or more columns",
             wrap=True,
         )
+
+
+def _score(session: Session) -> None:
+    controlled(
+        st.selectbox,
+        "Deciding score",
+        "score",
+        session.chosen.score if session.chosen.score in LOSSES else None,
+        lambda key: session.choose(score=key),
+        options=list(LOSSES),
+        format_func=lambda key: LOSSES[key].label,
+        help="It ranks the models and decides between them. RMSE punishes large misses most.",
+    )
 
 
 def _fit_picker(session: Session, table: Table, settings: Settings, label: str) -> None:

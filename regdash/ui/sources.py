@@ -12,7 +12,7 @@ from regdash.examples import EXAMPLES
 from regdash.table.options import DATE_ORDERS, DECIMALS, ENCODINGS, SEPARATORS
 from regdash.table.table import Table
 from regdash.ui.elements import prose
-from regdash.ui.session import AWAITED, LINK, PASTE, UPLOAD, File, Session
+from regdash.ui.session import AWAITED, LINK, PASTE, RUNS, File, Session
 from regdash.ui.widgets import controlled
 
 _SLOW_BYTES = 30 * 2**20
@@ -22,9 +22,10 @@ def pickers(session: Session) -> None:
     _uploader(
         "Upload actual and predicted values",
         "upload",
-        lambda file: session.receive(UPLOAD, file),
-        "CSV or other delimited text, Excel, OpenDocument, Parquet or JSON. The file stays in "
-        "this session's memory.",
+        session.receive_uploads,
+        "CSV or other delimited text, Excel, OpenDocument, Parquet or JSON. Several files about "
+        "the same rows are compared as runs. They stay in this session's memory.",
+        list(session.files.values()),
     )
 
     def pasted() -> None:
@@ -52,6 +53,8 @@ def pickers(session: Session) -> None:
         st.form_submit_button("Use these cells", on_click=pasted, type="primary")
 
     labels = {source: file.name for source, file in session.files.items()}
+    if session.runs:
+        labels = {RUNS: f"All {len(session.runs)} uploads, as runs"} | labels
     if session.linked and session.linked.rows:
         labels[LINK] = "Data from the link"
     if session.source == AWAITED:
@@ -70,15 +73,29 @@ def pickers(session: Session) -> None:
         prose(example.about, "quiet")
 
 
-def _uploader(label: str, key: str, receive: Callable[[File | None], None], help: str) -> None:
+def _uploader(
+    label: str,
+    key: str,
+    receive: Callable[[list[File]], None],
+    help: str,
+    held: list[File] | None = None,
+) -> None:
+    """With `held`, the files that the session has already, it takes several."""
+
+    def uploads() -> list[Any]:
+        value = st.session_state.get(key) or []
+        return value if isinstance(value, list) else [value]
+
     def changed() -> None:
-        upload = st.session_state[key]
-        receive(None if upload is None else File(upload.getvalue(), upload.name))
+        known = {file.upload_id: file for file in held or []}
+        receive([known.get(u.file_id) or File(u.getvalue(), u.name, u.file_id) for u in uploads()])
 
     # Streamlit copies the widget's value on every run. The session has the bytes, so empty it.
-    if held := st.session_state.get(key):
-        held.truncate(0)
-    st.file_uploader(label, key=key, on_change=changed, help=help)
+    for upload in uploads():
+        upload.truncate(0)
+    st.file_uploader(
+        label, key=key, on_change=changed, help=help, accept_multiple_files=held is not None
+    )
 
 
 def read(session: Session, place: Any) -> Table:
@@ -101,7 +118,8 @@ def read(session: Session, place: Any) -> Table:
 
 
 def second_file(session: Session) -> None:
-    def receive(file: File | None) -> None:
+    def receive(files: list[File]) -> None:
+        file = files[0] if files else None
         awaited = file and session.awaits_file and session.second_file is None
         session.second_file = file
         if not awaited:

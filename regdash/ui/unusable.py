@@ -17,6 +17,12 @@ from regdash.ui.elements import literal, preview, prose
 from regdash.ui.session import AWAITED, Session, current
 
 _SUGGESTED_PREDICTORS = 20
+_UNDOERS = (
+    ("Show all rows", "filter"),
+    ("Put back the rows set aside", "set_aside"),
+    ("Decide by RMSE", "score"),
+    ("Compare without a baseline", "baseline"),
+)
 
 
 def show(session: Session, error: InputError) -> None:
@@ -37,6 +43,9 @@ def show(session: Session, error: InputError) -> None:
         )
     else:
         st.error(literal(str(error)))
+    for label, setting in _UNDOERS:
+        if getattr(session.chosen, setting) != (default := getattr(Settings(), setting)):
+            st.button(label, on_click=session.choose, kwargs={setting: default})
     untouched = session.chosen == Settings() and session.options == ReadOptions()
     if session.source != AWAITED and not untouched and session.chosen.predicted != ():
         label = "Drop the link's settings" if session.awaits_file else "Clear my choices"

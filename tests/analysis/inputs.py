@@ -7,8 +7,8 @@ from scipy import stats
 
 import regdash
 from regdash.metrics.pairs import Pairs
-from regdash.stats.comparison import ModelSample
 from regdash.stats.sampling import Sample
+from regdash.stats.shared_rows import ModelSample
 
 DAY = 86_400
 

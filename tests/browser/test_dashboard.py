@@ -1,3 +1,5 @@
+import re
+
 import numpy as np
 import pandas as pd
 from playwright.sync_api import expect
@@ -118,3 +120,43 @@ def test_a_role_is_changed_in_the_columns_table(visit):
     page.mouse.dblclick(grid["x"] + 0.3 * grid["width"], grid["y"] + 35 * 3.5)
     page.get_by_role("option", name="predicted", exact=True).click()
     expect(page.get_by_role("combobox", name="Model", exact=True)).to_be_visible()
+
+
+def runs():
+    rng = np.random.default_rng(0)
+    base = pd.DataFrame({"id": range(1200), "region": np.resize(list("abcdefghijkl"), 1200)})
+    base["actual"] = rng.normal(100, 10, 1200)
+    spreads = {"old": 1, "new": np.where(base.region == "c", 2, 0.5)}
+    return {name: base.assign(predicted=rng.normal(base.actual, s)) for name, s in spreads.items()}
+
+
+def upload_together(page, frames):
+    files = [
+        {"name": f"{name}.csv", "mimeType": "text/csv", "buffer": f.to_csv(index=False).encode()}
+        for name, f in frames.items()
+    ]
+    driver.upload(page, files)
+    page.get_by_text("old.csv and new.csv ·").wait_for()
+    driver.settle(page)
+
+
+def test_two_uploaded_runs_give_the_winner_and_where_it_loses_with_no_click(visit):
+    page = visit()
+    upload_together(page, runs())
+    said = (
+        r"“new” is \d+% better than “old” on RMSE \(.*\)\. But “new” is \d+% worse where region = c"
+    )
+    assert re.search(said, main_text(page))
+    choose(page, "Deciding score", "MAE")
+    assert "better than “old” on MAE" in main_text(page)
+    driver.go_to(page, "Compare")
+    choose(page, "Baseline", "new")
+    assert re.search(r"“old” is \d+% worse than “new” on MAE", main_text(page))
+
+
+def test_a_filter_keeps_the_model_in_view(visit):
+    page = visit()
+    upload_together(page, runs())
+    driver.go_to(page, "Segments")
+    click(page, "Show only these rows")
+    assert "100 of 1,200 rows: “new” against" in main_text(page)

@@ -138,7 +138,7 @@ def test_an_interval_can_bring_the_baseline_into_view():
 
 def test_error_curves():
     sizes = np.arange(101)
-    chart = groups.error_curves(rivals(a=-sizes[1:], b=2 * sizes[1:]), "b", "a")
+    chart = groups.error_curves(rivals(a=-sizes[1:], b=2 * sizes[1:]).rivals("b", "a"))
     assert [(t["name"], t["x"], t["y"], stroke(t)) for t in traces(chart)] == [
         ("b", near(2 * sizes), near(sizes / 100), (MODEL, "solid", 2)),
         ("a", near(sizes), near(sizes / 100), (RIVAL, "dash", 2)),
@@ -151,7 +151,7 @@ def test_the_first_model_s_wins_are_above_zero():
     sizes = np.random.RandomState(0).uniform(0.1, 0.4, 40)
     a, b = np.r_[sizes, 2 * sizes, sizes], np.r_[3 * sizes, sizes, sizes]
     long = "<" + "x" * 99
-    chart = groups.where_each_wins(rivals(**{"a": a, long: b}), "a", long)
+    chart = groups.where_each_wins(rivals(**{"a": a, long: b}).rivals("a", long))
     centres = (np.arange(1, 121) - (a + b) / 2).reshape(3, 40).mean(axis=1)
     first, second = traces(chart)
     assert (first["x"], first["y"]) == (near(centres[::2]), near([2 * sizes.mean(), 0]))
@@ -170,7 +170,7 @@ def test_the_first_model_s_wins_are_above_zero():
 
 def test_a_missed_signal_among_many_categories_shows_the_extremes():
     kind = np.arange(900) % 30
-    errors = noise(900) / 10 + kind / 10
+    errors = np.random.default_rng(0).normal(kind / 10, 0.1)
     model = model_of(missing_by(errors, kind=[f"k{k}" for k in kind]))
     chart = groups.of_segments(model, model.segments.most_biased(("kind", None)), "bias")
     assert traces(chart)[0]["x"] == pytest.approx([0, 0.1, 0.2, 2.7, 2.8, 2.9], abs=0.06)

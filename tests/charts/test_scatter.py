@@ -47,7 +47,9 @@ def test_many_markers_are_smaller_and_fainter(rows, opacity, size):
 def test_rows_off_the_scale_are_pinned_to_the_edge_and_tell_their_true_values():
     chart = drawn([1, 1234.5, 3, -7], [4, 5, -6, 999])
     inside, pinned = traces(chart)
-    assert (points(inside), points(pinned)) == ([(1, 4)], [(80, 5), (3, 0), (0, 160)])
+    assert points(inside) == [(1, 4)]
+    assert np.ravel(points(pinned)) == pytest.approx([85.6, 5, 3, -11.2, -5.6, 171.2])
+    assert layout(chart)["xaxis"]["range"][1] > 85.6
     assert (pinned["text"], pinned["hovertext"]) == (["1,234.5", "3", "-7"], ["5", "-6", "999"])
     assert list(pinned["customdata"]) == [101, 102, 103]
     hover = "&lt;x&gt;: %{text}<br>y&#37;: %{hovertext}<br>(off the scale)"
@@ -64,7 +66,7 @@ def test_many_diamonds_are_smaller(rows, size):
 def test_dates_go_across():
     chart = drawn([DAY, 90 * DAY] * 2, [1, 2] * 2, replace(LABELS, dated=True), 80 * DAY)
     inside, pinned = traces(chart)
-    assert (points(inside)[0], points(pinned)[0]) == (("1970-01-02", 1), ("1970-03-22", 2))
+    assert (points(inside)[0], points(pinned)[0]) == (("1970-01-02", 1), ("1970-03-27T14:24", 2))
     assert (pinned["text"][0], layout(chart)["xaxis"]["type"]) == ("1970-04-01", "date")
     assert ": %{x}<br>" in inside["hovertemplate"]
     assert traces(chart.thinned(1))[0]["x"][:2] == ["1970-01-01", "1970-01-02"]

@@ -132,7 +132,9 @@ def test_a_small_cloud_draws_every_row_that_has_a_place():
     found = cloud(x, y, Axis(0, 10), Axis(0, 10), np.array([0]))
     assert (found.markers.tolist(), found.density, found.off_scale) == ([0, 2, 3, 4, 5], None, 3)
     assert found.within((2, 1), (1, 3)).tolist() == [0, 5]
-    assert found.within((4, 10), (0, 5)).tolist() == [2, 3]
+    assert found.within((4, 11), (-1, 5)).tolist() == [2, 3]
+    edge = cloud(np.array([10.0, 99]), np.ones(2), Axis(0, 10), Axis(0, 10), np.array([1]))
+    assert edge.within((10.3, 11), (0, 5)).tolist() == [1]
 
 
 def crowd_with(x, y, worst=(), rows=4000):

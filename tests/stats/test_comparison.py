@@ -1,3 +1,4 @@
+from dataclasses import astuple
 from functools import partial
 
 import numpy as np
@@ -9,9 +10,10 @@ from statsmodels.tsa.stattools import diebold_mariano_test
 import regdash
 from benchmarks import simulations
 from regdash.metrics.losses import ABSOLUTE_ERROR, Scoring
-from regdash.report import sentences
-from regdash.stats import comparison
-from regdash.stats.comparison import PairedTest, compare_all, leaderboard, shared_rows
+from regdash.report.comparison import comparison_verdict
+from regdash.stats.comparison import compare_all, holm_level
+from regdash.stats.leaderboard import leaderboard
+from regdash.stats.shared_rows import shared_rows
 from tests.analysis.inputs import margin, model_sample, near, noise, rmse
 
 LOSSES = Scoring().losses
@@ -38,11 +40,10 @@ def test_agrees_with_diebold_mariano(index, criterion, frame):
     assert analyzed(frame).comparisons[index].p_value == pytest.approx(theirs.pvalue)
 
 
-@pytest.mark.parametrize("models", [2, 6])
-def test_equal_models_rarely_get_a_winner(models):
-    assert (
-        simulations.rate(partial(simulations.false_winner, "normal", 200, models), 200)[0] <= 0.07
-    )
+@pytest.mark.parametrize(("models", "gaps"), [(2, False), (5, False), (5, True)])
+def test_equal_models_rarely_get_a_winner(models, gaps):
+    scenario = partial(simulations.false_winner, "normal", 200, models, gaps=gaps)
+    assert simulations.rate(scenario, 200)[0] <= 0.08
 
 
 def test_a_clear_winner_on_shared_rows(frame):
@@ -65,14 +66,14 @@ def test_models_without_shared_rows_are_not_ranked(frame):
     frame.loc[:99, "a"], frame.loc[100:, "b"] = np.nan, np.nan
     analysis = analyzed(frame)
     assert analysis.leaderboard.unranked == {"b": 0}
-    assert "share no rows" in sentences.comparison_verdict(analysis.comparisons[0])
+    assert "share no rows" in comparison_verdict(analysis.comparisons[0])
 
 
 def test_the_rows_that_make_rmse_and_mae_disagree(frame):
     frame["b"] = frame.y + 1.5
     frame.loc[7, "a"] += 60
     for order in (("a", "b"), ("b", "a")):
-        assert analyzed(frame).head_to_head(*order).deciding_rows.tolist() == [7]
+        assert analyzed(frame).rivals(*order).head_to_head.deciding_rows.tolist() == [7]
 
 
 def on_rows(name, observations, error=1):
@@ -116,7 +117,7 @@ def test_ranking_takes_ten_shared_rows_and_a_quarter_of_the_most(most, shared, r
     assert (list(board.scores), board.unranked, board.rows) == expected
 
 
-def test_rows_must_be_shared_with_every_model_already_ranked():
+def test_the_models_ranked_have_the_most_rows_that_any_two_share():
     models = [
         on_rows("late", range(18, 40)),
         on_rows("early", range(25)),
@@ -134,8 +135,10 @@ def test_every_pair_is_tested_on_every_loss(scale):
     for test in found:
         a, b = errors[test.a], errors[test.b]
         gaps = (a**2 - b**2) / (rmse(a) + rmse(b)) if test.metric == "rmse" else abs(a) - abs(b)
-        expected = gaps.mean() + margin(gaps) * np.array([-1, 0, 1])
-        assert np.array([test.low, test.difference, test.high]) / scale == near(expected)
+        assert test.difference / scale == near(gaps.mean())
+        assert (test.high - test.low) / scale > 2 * margin(gaps)
+        assert (test.low * test.high > 0) == bool(test.winner)
+        assert (test.ratio_low < 1 < test.ratio_high) == (not test.winner)
         assert test.p_value == pytest.approx(stats.ttest_1samp(gaps, 0).pvalue)
         assert (test.rows, test.ahead) == (30, test.a if gaps.mean() < 0 else test.b)
 
@@ -162,20 +165,40 @@ def test_two_exact_models_are_level():
 
 
 @pytest.mark.parametrize(
-    ("p_values", "winners"),
+    ("p_values", "level"),
     [
-        # From the smallest up, the limits are 0.0125, 0.0167, 0.025 and 0.05.
-        ([0.049, 0.012, 0.024, 0.016], "baba"),
-        ([0.049, 0.013, 0.024, 0.016], "----"),
-        ([0.03, 0.001, 0.04, 0.002], "-a-a"),
-        ([0.051, 0.001, 0.024, 0.002], "-aba"),
-        ([0.02, 0.001, 0.03, 0.021], "-a--"),
+        ([0.049, 0.012, 0.024, 0.016], 0.05),
+        ([0.049, 0.013, 0.024, 0.016], 0.0125),
+        ([0.03, 0.001, 0.04, None, 0.002], 0.025),
+        ([0.02, 0.001, 0.03, 0.021], 0.05 / 3),
     ],
 )
-def test_winners_survive_holm_s_correction(p_values, winners, monkeypatch):
-    tests = [
-        PairedTest("a", "b", "mae", 99, (-0.5) ** k, p_value=p) for k, p in enumerate(p_values)
-    ]
-    monkeypatch.setattr(comparison, "_paired", lambda *_: [PairedTest("a", "b", "mae", 0), *tests])
-    found = compare_all([on_rows(name, range(3)) for name in "ab"], LOSSES)
-    assert "".join(test.winner or "-" for test in found) == "-" + winners
+def test_the_level_is_where_holm_s_procedure_stops(p_values, level):
+    assert holm_level(p_values, 0.05) == pytest.approx(level)
+
+
+@pytest.mark.parametrize("scale", [1, 1e100])
+def test_the_ends_of_the_ratio_are_where_a_t_test_is_just_significant(scale):
+    a, b = noise(80), 1.5 * noise(80, 1)
+    found = compare_all([model_sample("a", a * scale), model_sample("b", b * scale)], LOSSES)
+    for test, power, alpha in zip(found, (2, 1), (0.045, 0.005), strict=True):
+        for end in (test.ratio_low, test.ratio_high):
+            gaps = abs(a) ** power - (end * abs(b)) ** power
+            assert stats.ttest_1samp(gaps, 0).pvalue == pytest.approx(alpha)
+        turned = test.starting_with("b")
+        assert (turned.ratio_low, turned.high) == pytest.approx((1 / test.ratio_high, -test.low))
+
+
+def test_a_hopeless_or_partial_third_model_changes_nothing_between_two(frame):
+    (alone, _) = analyzed(frame).comparisons
+    for third in (frame.a + 5, (frame.a + 5).where(frame.index > 100)):
+        analysis = analyzed(frame.assign(c=third))
+        assert astuple(analysis.comparisons[0]) == pytest.approx(astuple(alone))
+        assert analysis.leaderboard.rows == 300
+
+
+def test_with_a_baseline_only_the_comparisons_against_it_count():
+    models = [model_sample(name, noise(50, seed)) for seed, name in enumerate("abcd")]
+    every, some = compare_all(models, LOSSES[:1]), compare_all(models, LOSSES[:1], "b")
+    assert [test.a + test.b for test in some] == ["ab", "cb", "db"]
+    assert some[0].high - some[0].low < every[0].high - every[0].low

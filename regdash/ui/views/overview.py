@@ -1,20 +1,23 @@
 """Overview: the verdict, the cards, three charts, then the findings and every metric."""
 
 import weakref
+from functools import partial
 
 import streamlit as st
 
 from regdash.analysis import Analysis, ModelAnalysis
 from regdash.charts import residuals
-from regdash.report import cards, downloads
+from regdash.report import cards, comparison, downloads
 from regdash.report.topics import View
 from regdash.ui import elements, header, rows, sections, widgets
 from regdash.ui.elements import prose
+from regdash.ui.session import current
 
 
 def show() -> None:
     analysis, model = header.start()
     # The verdict needs every check, so it is filled in after the cards and charts are out.
+    contest = st.empty() if analysis.models[1:] else None
     verdict = st.empty()
     if "findings" not in vars(model):
         prose("Looking for faults…", "verdict", verdict)
@@ -22,8 +25,23 @@ def show() -> None:
     elements.cards(cards.cards(model))
     _charts(model)
     prose(model.verdict, "verdict", verdict)
-    sections.show("Overview", View(analysis, model))
+    if contest:
+        said = comparison.leaderboard_verdict(analysis), comparison.where_it_loses(analysis.contest)
+        prose(" ".join(said).strip(), "plain", contest)
+    sections.show("Overview", View(analysis, model), {"Targets": partial(_target_picker, analysis)})
     _preview(analysis)
+
+
+def _target_picker(analysis: Analysis) -> None:
+    def choose(label: str) -> None:
+        if analysis.settings.target_label:
+            current().choose(target_label=label)
+        else:
+            current().choose(actual=label, predicted=None)
+
+    shown = next((label for label, own in analysis.targets.items() if own is analysis), None)
+    names = widgets.named(list(analysis.targets))
+    widgets.controlled(st.selectbox, "Target", "target", shown, choose, **names, width=260)
 
 
 def _charts(model: ModelAnalysis) -> None:

@@ -84,7 +84,9 @@ def _explore(model: ModelAnalysis) -> None:
             "Metric",
             "segments.metric",
             _METRICS,
-            model.scoring.diagnostic.key,
+            model.scoring.diagnostic.key
+            if model.settings.score == "rmse"
+            else model.scoring.deciding.key,
             format_func=lambda key: METRICS[key].label,
             width=190,
         )

@@ -44,7 +44,9 @@ def show() -> None:
         )
         elements.chart(over_time.rolling(model, series), "rolling", grid)
         rows.selected(model, [picked])
-        for said, style in zip(sentences.time_verdict(model), ("verdict", "quiet"), strict=True):
+        for said, style in zip(
+            sentences.time_verdict(model, series), ("verdict", "quiet"), strict=True
+        ):
             prose(said, style, verdict)
         grid = elements.chart_grid(2)
         elements.chart(over_time.autocorrelation(model, series), "autocorrelation", grid)
