@@ -8,6 +8,7 @@ import numpy as np
 
 from regdash import analysis
 from regdash.columns.join import join, likely_key
+from regdash.columns.roles import resolve
 from regdash.columns.runs import combine_runs
 from regdash.errors import InputError
 from regdash.reading.read import read_runs, read_source
@@ -94,11 +95,17 @@ def analyze(
     """
     if _names(fit) and _names(predicted):
         raise InputError("Give predicted columns or columns to fit on, not both.")
+    if not set(_names(category)) <= set(_names(fit)):
+        raise InputError("A category must be one of the columns to fit on.")
     if predictors is not None and predictors != int(predictors):
         raise InputError("The number of predictors must be a whole number.")
     options = ReadOptions(sheet, separator, decimal, header, date_order, encoding)
     rules = [parse_rule(text) for text in _names(require)]
     table, *others = read_runs(data, options)
+    if rules and (others or baseline) and not actual and resolve(table, Settings()).targets[1:]:
+        raise InputError(
+            "There are several targets. Name the actual column that the rules are for."
+        )
     if others:
         table = combine_runs([table, *others], _column(actual), _names(predicted))
         actual = predicted = None

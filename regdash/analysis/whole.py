@@ -110,18 +110,26 @@ class Analysis:
         return (self._with_all_parts[model.name] if self.settings.parts else model).segments.split
 
     @lazy
-    def targets(self) -> dict[str, "Analysis"]:
-        """An analysis of each thing that the file predicts, this one's included."""
-        settings, found = self.settings, {}
-        own = (settings.target and settings.target_label) or settings.actual or ""
+    def _target(self) -> str:
+        return (self.settings.target and self.settings.target_label) or self.settings.actual or ""
+
+    @lazy
+    def target_labels(self) -> list[str]:
+        """Each thing that the file predicts, unless a filter picks among them."""
+        settings, labels = self.settings, [] if self.table.runs else self.roles.targets
         if settings.target and settings.target_label:
-            labels = labels_in(self.table, settings.target, settings.actual or "")
-        else:
-            labels = [] if self.table.runs else self.roles.targets
-        for label in (labels if own in labels else [own])[:MOST_TARGETS]:
-            with suppress(InputError):  # the filter may leave it no rows
-                found[label] = self if label == own else self._of_target(label)
-        return found
+            picked = settings.target in {condition.column for condition in settings.filter}
+            labels = [] if picked else labels_in(self.table, settings.target, settings.actual or "")
+        return labels if self._target in labels else [self._target]
+
+    @lazy
+    def targets(self) -> dict[str, "Analysis"]:
+        """An analysis of each target that can be scored, this one's included."""
+        found = {}
+        for label in self.target_labels[:MOST_TARGETS]:
+            with suppress(InputError):
+                found[label] = self if label == self._target else self._of_target(label)
+        return found | {self._target: self}
 
     def _of_target(self, label: str) -> "Analysis":
         if self.settings.target and self.settings.target_label:

@@ -23,7 +23,7 @@ def error_sources(model: ModelAnalysis) -> Chart | None:
             "y": [0],
             "marker": {"color": colour, "line": {"color": faded(REFERENCE, 0.6), "width": 1}},
             "text": [
-                f"{literal(label, 30)} {literal(percent(share))}"
+                f"{literal(label, 30)}: {literal(percent(share))}"
                 if share >= _ROOM_FOR_A_NAME
                 else literal(percent(share))
             ],
@@ -35,7 +35,7 @@ def error_sources(model: ModelAnalysis) -> Chart | None:
         for (label, share), colour in zip(sources, colours, strict=True)
     ]
     hidden = {"visible": False, "fixedrange": True}
-    parts = "; ".join(f"{label} {percent(share)}" for label, share in sources)
+    parts = "; ".join(f"{label}, {percent(share)}" for label, share in sources)
     return Chart(
         "Where the error comes from",
         f"Shares of the squared error: {parts}.",

@@ -36,6 +36,8 @@ class Dataset:
     observations: Integers
     """Equal across models for rows that predict the same thing."""
     left_out: tuple[LeftOut, ...]
+    unpredicted: int = 0
+    """How many of those were left out only for want of a usable prediction."""
 
     def pick(self, column: np.ndarray) -> np.ndarray:
         """This model's rows of a whole column."""
@@ -62,8 +64,11 @@ def build_datasets(table: Table, settings: Settings) -> list[Dataset]:
                 kept = ~hit if kept is None else kept & ~hit
         rows: Integers | slice = slice(None) if kept is None else np.flatnonzero(kept)
         pairs = Pairs(actual, predicted, weight, settings.predictors).take(rows)
+        lacking = sum(len(part.numbers) for part in left_out if part.reason not in dict(shared))
         datasets.append(
-            Dataset(name, column, pairs, everything[rows], observations[rows], tuple(left_out))
+            Dataset(
+                name, column, pairs, everything[rows], observations[rows], tuple(left_out), lacking
+            )
         )
     if not any(len(dataset.pairs) for dataset in datasets):
         causes = describe_left_out(datasets[0].left_out, table.row_word)

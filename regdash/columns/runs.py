@@ -17,8 +17,8 @@ from regdash.table.table import ReadLog, Table
 
 MOST_RUNS = 50
 _OF_ONE_RUN = ("bound", "quantile", "spread", "derived")
-# No column of a table has this name: control codes are taken out of headings.
-_THEIR_ACTUAL = "\0actual"
+# No column of a table has these names: control codes are taken out of headings.
+_THEIR_ACTUAL, _THEIR_SPLIT = "\0actual", "\0split"
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,6 +31,7 @@ class Run:
     its_own: tuple[str, ...]
     """Columns such as bounds and errors, which say nothing about the other runs."""
     guesses: list[str]
+    split: str | None
 
 
 def combine_runs(
@@ -87,17 +88,20 @@ def _run(table: Table, actual: str | None, predicted: Sequence[str]) -> Run:
     elif chosen and own_actual != actual and not names.actual_strength(own_actual or ""):
         own_actual = own_actual if len(table.numeric_columns) - len(chosen) == 1 else None
     structure = (found.time, *(found.series or ()), found.cutoff, found.target, found.split)
+    guesses = [prompt.text for prompt in roles.prompts if prompt.is_doubt and own_actual]
+    if not actual and (others := [name for name in roles.targets if name != own_actual]):
+        guesses.append(
+            f"There are also predictions for {listed(map(quoted, others))}. To compare those, "
+            "choose that actual."
+        )
     return Run(
         table,
         own_actual,
         models,
         tuple(filter(None, structure)),
         tuple(name for name, column in roles.columns.items() if column.role in _OF_ONE_RUN),
-        [
-            f"In {table.name}: {prompt.text}"
-            for prompt in roles.prompts
-            if prompt.is_doubt and own_actual
-        ],
+        [f"In {table.name}: {said}" for said in guesses],
+        found.split,
     )
 
 
@@ -128,10 +132,19 @@ def _with_run(table: Table, first: Run, run: Run, labels: dict[str, str]) -> Tab
     """By the first way of lining the rows up under which the actual values agree."""
     assert first.actual
     columns = labels | ({run.actual: _THEIR_ACTUAL} if run.actual else {})
+    if first.split and run.split:
+        frame = run.table.frame.assign(**{_THEIR_SPLIT: run.table.frame[run.split]})
+        run = replace(run, table=replace(run.table, frame=frame))
+        columns[_THEIR_SPLIT] = _THEIR_SPLIT
     causes = []
     for joined in _alignments(table, first, run, columns):
-        if not (cause := _mismatch(joined, first.actual, list(labels.values()), run)):
-            return _only(joined, {n: n for n in joined.columns if n != _THEIR_ACTUAL})
+        if not (
+            cause := _mismatch(joined, first.actual, list(labels.values()), run)
+            or _other_split(joined, first)
+        ):
+            return _only(
+                joined, {n: n for n in joined.columns if n not in (_THEIR_ACTUAL, _THEIR_SPLIT)}
+            )
         causes.append(cause)
     cause = (
         causes[0]
@@ -172,6 +185,15 @@ def _alignments(table: Table, first: Run, run: Run, columns: dict[str, str]) -> 
         )
     if run.actual:
         yield from by(described, actual=True)
+
+
+def _other_split(joined: Table, first: Run) -> str | None:
+    """One run would be scored on rows that it was trained on."""
+    if _THEIR_SPLIT not in joined.columns:
+        return None
+    pairs = joined.frame[[first.split, _THEIR_SPLIT]].dropna().drop_duplicates()
+    ours, theirs = ([str(label).casefold() for label in pairs[name]] for name in pairs)
+    return None if ours == theirs else "they mark different rows as training and test rows"
 
 
 def _mismatch(joined: Table, actual: str, models: list[str], run: Run) -> str | None:

@@ -7,6 +7,8 @@ from regdash.metrics import METRICS
 from regdash.stats.comparison import PairedTest
 from regdash.stats.sampling import MIN_ROWS
 
+_UNTOLD = 1e4
+
 
 def change(test: PairedTest) -> str:
     """How a's score differs from b's, with its interval: 12% better (8% to 16%)."""
@@ -22,12 +24,12 @@ def _change(test: PairedTest) -> tuple[str, str]:
         return size, ""
     if test.winner:
         near, far = (high, low) if better else (low, high)
-        return size, f"({_size(near)} to {_size(far)})"
+        return size, f"({_size(near)} to {_size(far)})" * bool(0 < test.ratio < _UNTOLD)
     return size, f"(from {_size(low)} better to {_size(high)} worse)"
 
 
 def _size(ratio: float) -> str:
-    return "very much" if ratio > 1e4 else percent(abs(ratio - 1))
+    return "very much" if ratio >= _UNTOLD else percent(abs(ratio - 1))
 
 
 def comparison_verdict(test: PairedTest) -> str:
@@ -40,7 +42,7 @@ def comparison_verdict(test: PairedTest) -> str:
         return f"{a} and {b} have the same {label}."
     size, interval = _change(test)
     if test.winner:
-        return f"{a} is {size} than {b} on {label} {interval}."
+        return f"{a} is {size} than {b} on {label} {interval}".strip() + "."
     if not interval:
         return (
             f"{a} is {size} than {b} on {label}, but {counted(test.rows, 'shared row')} "
@@ -52,9 +54,12 @@ def comparison_verdict(test: PairedTest) -> str:
 def leaderboard_verdict(analysis: Analysis) -> str:
     contest = analysis.contest
     first, test = contest.a.name, contest.tests[0]
+    turned = test.difference and not analysis.baseline
+    said = comparison_verdict(test.starting_with(test.ahead) if turned else test)
+    if test.p_value is not None and test.rows < max(len(contest.a), len(contest.b)):
+        said += f" That is on the {counted(test.rows)} that they share."
     if analysis.baseline:
-        return comparison_verdict(test)
-    said = comparison_verdict(test.starting_with(test.ahead) if test.difference else test)
+        return said
     rest = [analysis.rivals(first, model.name).tests[0] for model in analysis.ranked[2:]]
     if not rest or analysis.leaderboard.rows < MIN_ROWS:
         return said
@@ -62,11 +67,11 @@ def leaderboard_verdict(analysis: Analysis) -> str:
         return f"{said} On the rows that it has, {quoted(ahead[0])} beats {quoted(first)}."
     level = [other.b for other in rest if not other.winner and other.p_value is not None]
     if level:
-        link = "These data cannot tell it" if test.winner else "Nor can they tell it"
-        return f"{said} {link} from {listed(map(quoted, level), most=3)}."
+        link = "These data cannot tell" if test.winner else "Nor can they tell"
+        return f"{said} {link} {quoted(first)} from {listed(map(quoted, level), most=3)}."
     if beaten := [other.b for other in rest if other.winner]:
         whom = quoted(beaten[0]) if len(beaten) == 1 else f"{len(beaten)} other models"
-        return f"{said} It {'also ' * bool(test.winner)}beats {whom}."
+        return f"{said} {quoted(first)} {'also ' * (test.winner == first)}beats {whom}."
     return said
 
 
@@ -100,7 +105,7 @@ def fragility(rivals: Rivals) -> str:
     if 0 < len(rows := rivals.head_to_head.deciding_rows) <= max(1, first.rows // 20):
         where = places(behind.table.row_word, behind.numbers(rows), most=5)
         said.append(
-            f"Without {counted(len(rows))} ({where}), {quoted(behind.name)} would be ahead on "
+            f"Without {counted(len(rows))} ({where}), {quoted(ahead.name)} would not be ahead on "
             f"{METRICS[first.metric].label}."
         )
     return " ".join(said)

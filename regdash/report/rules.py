@@ -40,6 +40,8 @@ def parse_rule(text: str) -> Rule:
             raise InputError(
                 f"The rule {quoted(text)} names no metric. The keys are {', '.join(METRICS)}."
             )
+        if found[4] and "data units" in METRICS[key].unit:
+            raise InputError(f"In the rule {quoted(text)}, give the limit in the data's units.")
         # Read as a fraction, mape<=10 would let an error of 1,000% pass.
         if METRICS[key].unit == "percent" and not found[4] and abs(limit) > 1:
             raise InputError(f"In the rule {quoted(text)}, write {found[3]}% or a fraction.")

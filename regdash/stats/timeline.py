@@ -146,13 +146,14 @@ class Timeline:
         """
         cell, keys, stamps = self._cells
         known = np.flatnonzero(np.isfinite(actual) & (cell >= 0))
+        rows = slice(None) if len(known) == len(cell) else known
         values = np.full(len(keys) + 1, np.nan)
-        values[cell[known]] = actual[known]
+        values[cell[rows]] = actual[rows]
         some = known[spread_over(len(known), 20_000)]
         if not len(known) or (values[cell[some]] != actual[some]).mean() > 0.01:
             return None
         # Without cutoffs, all rows of a cell have one answer.
-        own = np.arange(len(keys)) if self.cutoffs is None else cell
+        own = slice(None) if self.cutoffs is None else cell
         slot = self._slots[stamps][own]
         last = slot - 1
         if self.cutoffs is not None:
@@ -162,12 +163,12 @@ class Timeline:
             )
         start, filled = keys[own] - slot, np.flatnonzero(np.isfinite(values[:-1]))
         wanted = slot - season * -((last - slot) // season) if season else last
-        place = filled[np.searchsorted(keys[filled], start + wanted, "right") - 1]
-        fits = (
-            keys[place] == start + wanted
-            if season
-            else (start <= keys[place]) & (keys[place] <= start + wanted)
-        )
+        if self.cutoffs is None and not season and len(filled) == len(keys):
+            place = filled - 1  # the usual case, which needs no search
+        else:
+            place = filled[np.searchsorted(keys[filled], start + wanted, "right") - 1]
+        at = keys[place] - start
+        fits = at == wanted if season else (at >= 0) & (at <= wanted)
         found = np.where(fits & (wanted >= 0), values[place], np.nan)
         return (
             np.append(found, np.nan)[cell]

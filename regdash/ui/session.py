@@ -79,7 +79,7 @@ class Session:
         """Show other data. Every choice that was about the old data goes with it."""
         self.source, self.generation = source, self.generation + 1
         self.forget_results()
-        self.awaits_file &= source in (UPLOAD, RUNS, PASTE, AWAITED)
+        self.awaits_file &= source.startswith(UPLOAD) or source in (RUNS, PASTE, AWAITED)
         self.options, self.join_key, self.second_file = ReadOptions(), (), None
         self.chosen = EXAMPLES[source].settings if source in EXAMPLES else Settings()
         self.view = {name: value for name, value in self.view.items() if name.startswith("lab.")}
@@ -123,7 +123,7 @@ class Session:
             self.switch_to(f"{UPLOAD} {len(files)}")
             self.message = (
                 f"{files[-1].name} is shown by itself, as it could not be compared with the "
-                "earlier upload. For the cause, choose all uploads under Data."
+                "earlier upload. For the cause, choose the runs under Data."
             )
 
     def open_link(self, parameters: dict[str, str]) -> None:

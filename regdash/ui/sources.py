@@ -54,7 +54,7 @@ def pickers(session: Session) -> None:
 
     labels = {source: file.name for source, file in session.files.items()}
     if session.runs:
-        labels = {RUNS: f"All {len(session.runs)} uploads, as runs"} | labels
+        labels = {RUNS: f"{len(session.runs)} uploads, as runs"} | labels
     if session.linked and session.linked.rows:
         labels[LINK] = "Data from the link"
     if session.source == AWAITED:

@@ -14,5 +14,5 @@ def test_the_bar_has_a_part_for_each_cause_and_one_for_the_rest():
     )
     parts = chart.figure["data"]
     assert [part["x"][0] for part in parts] == pytest.approx([0.8, 0.2], abs=0.02)
-    assert [part["text"][0].split()[0] for part in parts] == ["Bias", "Unexplained"]
-    assert chart.caption.startswith("Shares of the squared error: Bias ")
+    assert [part["text"][0].split(":")[0] for part in parts] == ["Bias", "Unexplained"]
+    assert chart.caption.startswith("Shares of the squared error: Bias, ")

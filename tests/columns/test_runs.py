@@ -78,6 +78,13 @@ def test_files_about_other_rows_are_refused(change, cause, old, new):
         regdash.analyze([old, change(new)])
 
 
+def test_runs_with_different_test_rows_are_refused(old, new):
+    parts = ["train"] * 100 + ["test"] * 100
+    assert maes(old.assign(split=parts), new.assign(split=parts))["run 2"] == (100, 1)
+    with pytest.raises(InputError, match="different rows as training and test"):
+        maes(old.assign(split=parts), new.assign(split=parts[::-1]))
+
+
 def test_runs_are_named_after_their_files_or_else_their_folders(old, new, tmp_path):
     paths = [tmp_path / name for name in ("v1.2.csv", "a/out.csv", "b/out.csv")]
     for path, frame in zip(paths, (old, new, new.assign(pred_rf=new.actual + 3)), strict=True):

@@ -64,7 +64,10 @@ def test_a_row_that_decides_the_ranking_is_named(frame):
     assert comparison.fragility(analyzed(frame).contest) == ""
     frame.loc[6, "new"] += 100
     said = comparison.fragility(analyzed(frame).contest)
-    assert "RMSE and MAE disagree" in said and "Without 1 row (row 7), “new” would be ahead" in said
+    assert (
+        "RMSE and MAE disagree" in said
+        and "Without 1 row (row 7), “old” would not be ahead" in said
+    )
 
 
 def test_a_partial_model_that_wins_on_its_own_rows_is_not_hidden(frame):
@@ -96,7 +99,40 @@ def test_rules(model, baseline, rule, holds, frame):
     assert (found.model, found.rule, found.holds) == (model, rule, holds)
 
 
+@pytest.mark.parametrize("rule", ["better", "not-worse", "rmse<=1", "no-problems"])
+@pytest.mark.parametrize("gap", [np.nan, np.inf])
+def test_skipping_rows_passes_no_rule(rule, gap, frame):
+    frame.loc[:9, "new"] = gap
+    (found,) = analyzed(frame, baseline="old", require=rule).requirements
+    assert (found.holds, found.why) == (
+        False,
+        "It has no usable prediction for 10 rows that the baseline has.",
+    )
+    assert not analyzed(frame, "new", require="rmse<=1").requirements[0].holds
+    frame.loc[:9, "old"] = np.nan
+    assert analyzed(frame, baseline="old", require=rule).requirements[0].holds
+
+
+def test_a_few_wild_predictions_are_worse(frame):
+    frame.loc[:2, "twin"] = -9999
+    assert (
+        not analyzed(frame, "old twin", baseline="old", require="not-worse").requirements[0].holds
+    )
+
+
+def test_a_model_that_lacks_a_target_fails(frame):
+    long = frame.assign(variable=np.resize(["wind", "load"], 1200)).melt(
+        ["actual", "variable"], ["old", "new"], "model", "predicted"
+    )
+    long = long[(long.model == "old") | (long.variable == "load")]
+    found = regdash.analyze(
+        long, model="model", target="variable", baseline="old", require="better"
+    ).requirements
+    assert [(each.target, each.holds) for each in found] == [("wind", False), ("load", True)]
+
+
 def test_what_cannot_be_checked_fails(frame):
+    assert not analyzed(frame[:8], "old", require="no-problems").requirements[0].holds
     for rows in (frame[:5], frame.assign(new=np.nan)):
         analysis = analyzed(rows, "old new twin", baseline="old", require="not-worse")
         assert (analysis.requirements[0].model, analysis.requirements[0].holds) == ("new", False)
@@ -165,6 +201,8 @@ def test_targets_are_scored_apart_and_each_must_meet_the_rules(frame):
         scores = [own["models"][0]["metrics"]["rmse"]["value"] for own in result["targets"]]
         assert scores == pytest.approx([0.5, 1], abs=0.05)
         assert [found["holds"] for found in result["requirements"]] == [True, False]
+    with pytest.raises(InputError, match="several targets"):
+        regdash.analyze([wide, wide], baseline="run 1", require="not-worse")
 
 
 def test_an_observation_set_aside_goes_for_every_model(frame):

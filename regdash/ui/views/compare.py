@@ -34,10 +34,9 @@ def show() -> None:
         b = widgets.stored("compare.b", seconds)
 
         def pickers() -> None:
-            if names[2:]:
-                with st.container(horizontal=True):
-                    widgets.select("Model", "compare.a", firsts, width=260)
-                    widgets.select("Against", "compare.b", seconds, width=260)
+            with st.container(horizontal=True):
+                widgets.select("Model", "compare.a", firsts, width=260)
+                widgets.select("Against", "compare.b", seconds, width=260)
 
         sections.show("Compare", View(analysis, analysis[a], (a, b)), {"Head to head": pickers})
     rivals = analysis.rivals(a, b)
