@@ -35,6 +35,8 @@ def verdict(
         return f"{quality}; there are too few {kind} to rule out a fault."
     if by_id["bias"].status == by_id["baseline"].status == "not_checked":
         return f"{quality}; few checks could be run."
+    if by_id["outliers"].status == "note":
+        return f"{quality}; the checks found no fault, though {by_id['outliers'].summary}."
     return f"{quality}; the checks found no fault{' beyond that' if (r2 or 1) <= 0 else ''}."
 
 

@@ -55,6 +55,8 @@ def derived_columns(
         errors = errors[:12] or [pairs.residual]
         sources = [pairs.actual, *errors, *(error / pairs.actual for error in errors)]
         sources += [np.abs(source) for source in sources[1:]]
+        if pairs.actual_range[0] < 0:  # for a flag that says whether the sign was right
+            sources += [pairs.actual * (pairs.actual - error) for error in errors]
     about = names.subject(settings.actual or "") - {"y", "test"}
     derived = _combined_with_actual(pairs.actual, {n: numbers[n] for n in columns if n in numbers})
     orders = [np.argsort(source) for source in sources]
@@ -107,9 +109,9 @@ def _is_banded(codes: Floats) -> bool:
 
 def _parts_at_a_gap(flags: Floats, ordered: Floats) -> bool:
     """A threshold cuts through the thick of the values. A real cause leaves two heaps."""
-    spans = ordered[6:] - ordered[:-6]
-    place = int(np.clip(np.flatnonzero(np.diff(flags))[0] - 2, 0, len(spans) - 1))
     with np.errstate(all="ignore"):
+        spans = ordered[6:] - ordered[:-6]
+        place = int(np.clip(np.flatnonzero(np.diff(flags))[0] - 2, 0, len(spans) - 1))
         return bool(spans[place] > _GAP * np.nanmedian(spans) > 0)
 
 

@@ -146,3 +146,16 @@ def test_the_naive_forecast_has_a_mase_of_one_under_any_filter(filters):
     frame["predicted"] = frame.groupby("store").actual.shift()
     frame["weekend"] = (frame.date.dt.day_of_week > 4) * 1
     assert model_of(frame, filter=filters).metrics["mase"].value == pytest.approx(1)
+
+
+def test_a_flag_for_the_right_sign_is_no_weak_segment(frame):
+    frame["predicted"] -= 50
+    frame["actual"] = frame.predicted + 3 * (frame.actual - 50 - frame.predicted)
+    assert not problems(frame.assign(k=(frame.actual * frame.predicted > 0) * 1))
+
+
+def test_the_verdict_says_when_a_long_tail_makes_most_of_the_error():
+    rng = np.random.default_rng(1)
+    mean = rng.lognormal(0, 1.5, 3000)
+    frame = pd.DataFrame({"actual": mean * rng.gamma(4, 0.25, 3000), "predicted": mean})
+    assert "no fault, though 30 rows make" in model_of(frame).verdict
