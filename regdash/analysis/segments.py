@@ -13,13 +13,12 @@ from regdash.stats import features, weak_segments
 from regdash.stats.correction_kinds import Feature
 from regdash.stats.groups import Group, by_group
 from regdash.stats.sampling import MIN_ROWS
-from regdash.stats.segments import Cut, cut
+from regdash.stats.segments import MOST_SEARCHED, Cut, cut
 from regdash.stats.timeline import DAY
 from regdash.stats.weak_segments import WeakSegment
 from regdash.table.conditions import Condition, on_number_line
 
 _ROWS_FOR_TEN_BINS = 2000
-_MOST_GROUPS = 40
 _SHOWN_AT_EACH_END = 3
 
 Segment = tuple[Condition, Group]
@@ -74,7 +73,7 @@ class Segments:
         table, positions = self.rows.table, self.rows.dataset.positions[rows]
         bins, found = 5 if len(rows) < _ROWS_FOR_TEN_BINS else 10, []
         for name, part in self._axes:
-            segments = cut(table, name, positions, part, _MOST_GROUPS, bins)
+            segments = cut(table, name, positions, part, MOST_SEARCHED, bins)
             numeric = segments.ordered and not part
             found.append(
                 Feature(
@@ -122,7 +121,7 @@ class Segments:
 
     def most_biased(self, axis: Axis) -> list[Segment]:
         """The few segments at either extreme, among those that the search for causes uses."""
-        segments = self._cut(axis, _MOST_GROUPS, 10)
+        segments = self._cut(axis, MOST_SEARCHED, 10)
         groups = by_group(self.rows.held_out, segments.codes, ["bias"])
         if len(groups) > _SHOWN_AT_EACH_END * 2 + 1:
             groups = [group for group in groups if group.rows >= MIN_ROWS] or groups

@@ -89,6 +89,11 @@ class Analysis:
             return self.models
         return [self[name] for name in (*self.leaderboard.scores, *self.leaderboard.unranked)]
 
+    @property
+    def yardstick(self) -> ModelAnalysis:
+        """What the leaderboard sets each model against."""
+        return self.baseline or self.ranked[0]
+
     @lazy
     def with_all_rows(self) -> "Analysis | None":
         """The same analysis with the rows that were set aside put back; None if there are none."""
@@ -122,14 +127,21 @@ class Analysis:
             labels = [] if picked else labels_in(self.table, settings.target, settings.actual or "")
         return labels if self._target in labels else [self._target]
 
-    @lazy
+    @property
     def targets(self) -> dict[str, "Analysis"]:
         """An analysis of each target that can be scored, this one's included."""
+        every = self._other_targets | {self._target: self}
+        return {label: every[label] for label in self.target_labels if label in every}
+
+    @lazy
+    def _other_targets(self) -> dict[str, "Analysis"]:
+        """Kept without this one, as a cycle would hold on to its rows after it is dropped."""
         found = {}
         for label in self.target_labels[:MOST_TARGETS]:
-            with suppress(InputError):
-                found[label] = self if label == self._target else self._of_target(label)
-        return found | {self._target: self}
+            if label != self._target:
+                with suppress(InputError):
+                    found[label] = self._of_target(label)
+        return found
 
     def _of_target(self, label: str) -> "Analysis":
         if self.settings.target and self.settings.target_label:

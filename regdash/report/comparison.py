@@ -122,7 +122,7 @@ def who_is_closer(rivals: Rivals) -> str:
 
 def unranked(analysis: Analysis) -> list[str]:
     board, said = analysis.leaderboard, []
-    rival = (analysis.baseline or analysis.ranked[0]).name
+    rival = analysis.yardstick.name
     for name, rows in board.unranked.items():
         lack = f"{quoted(name)} is not ranked: it has {rows:,} of these {counted(board.rows)}."
         test = analysis.rivals(name, rival).tests[0] if name != rival else None

@@ -130,7 +130,7 @@ def leaderboard(analysis: Analysis) -> Rows:
     board = analysis.leaderboard
     keys, rival = (
         list(next(iter(board.scores.values()))),
-        (analysis.baseline or analysis.ranked[0]).name,
+        analysis.yardstick.name,
     )
     ranked = board.rows >= MIN_ROWS and len(board.scores) > 1
     rows = [

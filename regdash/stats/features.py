@@ -12,11 +12,11 @@ import pandas as pd
 from regdash.columns.column import Column
 from regdash.metrics.pairs import Floats, Integers, Pairs
 from regdash.stats.sampling import spread_over
+from regdash.stats.segments import MOST_SEARCHED
 from regdash.table import names
 from regdash.table.settings import Settings
 from regdash.table.table import Table
 
-_MOST_GROUPS = 40
 # A normal curve is this much thinner than its middle only beyond 2.3 standard deviations.
 _GAP = 10
 
@@ -142,7 +142,7 @@ def searchable_columns(table: Table, columns: Mapping[str, Column], derived: set
         for name, column in columns.items()
         if (
             column.role in ("feature", "series")
-            or (column.role == "cluster" and table.sample[name].nunique() <= _MOST_GROUPS)
+            or (column.role == "cluster" and table.sample[name].nunique() <= MOST_SEARCHED)
         )
         and name not in derived
         and table.sample[name].nunique(dropna=False) > 1

@@ -13,6 +13,9 @@ from regdash.stats.timeline import DAY
 from regdash.table.conditions import Condition, date_part, label_of, on_number_line
 from regdash.table.table import Table, is_date, is_numeric
 
+MOST_SEARCHED = 40
+"""How many of a column's categories the searches for faults tell apart."""
+
 
 @dataclass(frozen=True, eq=False)
 class Cut:

@@ -9,7 +9,7 @@ from regdash.metrics.losses import Loss
 from regdash.metrics.pairs import Floats, Integers, Mask
 from regdash.stats.groups import bin_codes, equal_count_edges
 from regdash.stats.sampling import Sample, spread_over
-from regdash.stats.segments import Cut, cut
+from regdash.stats.segments import MOST_SEARCHED, Cut, cut
 from regdash.stats.tails import error_shares
 from regdash.table.conditions import Condition, label_for
 from regdash.table.table import Table
@@ -94,7 +94,10 @@ def find_weak_segments(
     losses = loss.per_row(some.pairs)
     # Capped, so that one wild row cannot make a segment.
     capped = np.minimum(losses, np.quantile(losses, 0.99) or np.inf)
-    choices = [_choices(cut(table, name, positions[used], part, 40, 10)) for name, part in columns]
+    choices = [
+        _choices(cut(table, name, positions[used], part, MOST_SEARCHED, 10))
+        for name, part in columns
+    ]
     searching = np.random.default_rng(1).random(len(used)) < 0.5
     remaining, found = np.ones(len(used), bool), []
     for attempt in range(MAX_SEGMENTS):
