@@ -21,7 +21,7 @@ def shown(frame, status="problem"):
 @pytest.mark.parametrize("family", simulations.FAMILIES)
 @pytest.mark.parametrize("rows", [100, 1000])
 def test_sound_models_are_rarely_accused(family, rows):
-    assert simulations.rate(partial(simulations.false_alarm, family, rows), 20).max() <= 0.1
+    assert simulations.rate(partial(simulations.false_alarm, family, rows), 30).max() <= 0.07
 
 
 @pytest.mark.parametrize(
@@ -35,7 +35,9 @@ def test_causes_are_named_and_nothing_else(planted):
 
 @pytest.mark.parametrize("fault", simulations.FAULTS)
 def test_faults_are_found_by_name_and_alone(fault):
-    assert simulations.rate(partial(simulations.detects, fault), 10).min() >= 0.6
+    # docs/accuracy.md measures these two at 76% and 87%.
+    least = {"half the total, 90% zeros": 0.6, "half as bad again as the last value": 0.7}
+    assert simulations.rate(partial(simulations.detects, fault), 20).min() >= least.get(fault, 0.9)
 
 
 def test_a_sound_model_gets_a_calm_verdict(frame):

@@ -43,7 +43,7 @@ def test_agrees_with_diebold_mariano(index, criterion, frame):
 @pytest.mark.parametrize(("models", "gaps"), [(2, False), (5, False), (5, True)])
 def test_equal_models_rarely_get_a_winner(models, gaps):
     scenario = partial(simulations.false_winner, "normal", 200, models, gaps=gaps)
-    assert simulations.rate(scenario, 200)[0] <= 0.08
+    assert simulations.rate(scenario, 200)[0] <= 0.07
 
 
 def test_a_clear_winner_on_shared_rows(frame):
